@@ -1,0 +1,1 @@
+"""What every package needs: array types, errors, progress, files and bundled resources."""

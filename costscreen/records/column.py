@@ -1,0 +1,30 @@
+"""What a column of the records holds, and how its answers become numbers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["number", "yes_no", "ordered", "category", "identifier", "date"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's coding. It is saved with a screen, so that new files are read the same way.
+
+    Coded values are floats, NaN for a blank: a number is itself; every other answer is its
+    position in `levels`. A yes/no column has two levels, "no" first.
+    """
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+    label: str = ""
+    missing_codes: tuple[str, ...] = ()
+    # The range that a valid number lies in, where a preset or the analyst gave one.
+    low: float | None = None
+    high: float | None = None
+    # The assessment that it comes from, such as "ACFI".
+    instrument: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
