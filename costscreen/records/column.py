@@ -24,6 +24,10 @@ class Column:
     high: float | None = None
     # The assessment that it comes from, such as "ACFI".
     instrument: str = ""
+    # A tick-box column: blank means "no", unless the column also spells out its noes.
+    blank_is_no: bool = False
+    # For an age that was worked out: the date of birth column, and the date column if any.
+    age_from: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:

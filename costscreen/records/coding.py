@@ -1,0 +1,261 @@
+"""Turn a column's answers into numbers, as its `Column` says, and find the cells that will not."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.errors import InputError
+from costscreen.records.answers import Answers
+from costscreen.records.cells import Cells
+from costscreen.records.column import Column
+from costscreen.records.dates import date_order_of, read_dates
+from costscreen.records.numbers import number_text
+from costscreen.records.table import Notation
+from costscreen.records.words import (
+    NO,
+    OPPOSITES,
+    TICKS,
+    UNKNOWN,
+    YES,
+    fold,
+    heading_words,
+    some_of,
+)
+
+_AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(?:ea)?rs| at .*)?")
+_BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")
+_OLDEST = 125
+_HIGH_CODES = (
+    77,
+    88,
+    98,
+    99,
+    777,
+    888,
+    997,
+    998,
+    999,
+    999.9,
+    7777,
+    8888,
+    9998,
+    9999,
+    99999,
+    999999,
+)
+_LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
+
+
+class Fault(IntEnum):
+    NONE = 0
+    NOT_A_NUMBER = 1
+    UNCLEAR_NUMBER = 2
+    OUT_OF_RANGE = 3
+    NOT_AN_AGE = 4
+    MISSING_CODE = 5
+    NOT_A_DATE = 6
+    UNCLEAR_DATE = 7
+    UNLISTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class CodedColumn:
+    """`coded`, `faults` and `unknown` have an entry for each of `cells.texts`."""
+
+    column: Column
+    cells: Cells
+    coded: Floats
+    faults: NDArray[np.int8]
+    unknown: Flags
+    # Where each cell came from, which after a join is not the main file.
+    file: str
+    row_numbers: Ints
+    notation: Notation
+
+    def values(self) -> Floats:
+        return self.cells.spread(self.coded)
+
+    @cached_property
+    def bad_rows(self) -> Ints:
+        if not self.faults.any():
+            return np.empty(0, dtype=np.int64)
+        return np.flatnonzero(self.cells.spread(self.faults))
+
+    def fault(self, row: int) -> Fault:
+        return Fault(self.faults[self.cells.codes[row]])
+
+    def take(self, rows: Ints, row_numbers: Ints) -> "CodedColumn":
+        """These rows. Row -1 has no record, which is a blank even in a tick-box column."""
+        if (rows >= 0).all():
+            cells = Cells(self.cells.codes[rows], self.cells.texts)
+            return replace(self, cells=cells, row_numbers=row_numbers)
+        absent = len(self.cells.texts)
+        codes = np.append(self.cells.codes, self.cells.codes.dtype.type(absent))[rows]
+        return replace(
+            self,
+            cells=Cells(codes, pa.concat_arrays([self.cells.texts, pa.array([""])])),
+            coded=np.append(self.coded, np.nan),
+            faults=np.append(self.faults, np.int8(Fault.NONE)),
+            unknown=np.append(self.unknown, False),
+            row_numbers=row_numbers,
+        )
+
+
+def take_rows(columns: list[CodedColumn], rows: Ints) -> list[CodedColumn]:
+    # Columns of one file go on sharing one array of row numbers.
+    shared = {id(coded.row_numbers): coded.row_numbers for coded in columns}
+    taken = {key: numbers[rows] for key, numbers in shared.items()}
+    return [coded.take(rows, taken[id(coded.row_numbers)]) for coded in columns]
+
+
+def code_column(
+    column: Column, answers: Answers, file: str, row_numbers: Ints, part_filled: bool = False
+) -> CodedColumn:
+    missing = answers.among(column.missing_codes)
+    missing[0] = True
+    if column.kind == "number":
+        coded, faults = _code_numbers(column, answers, missing)
+    elif column.kind == "date":
+        coded, faults = _code_dates(column, answers)
+    elif column.kind == "identifier":
+        coded = np.arange(len(missing), dtype=np.float64)
+        coded[answers.blank] = np.nan
+        faults = np.zeros(len(missing), dtype=np.int64)
+    else:
+        coded = _code_levels(column, answers)
+        faults = np.where(np.isnan(coded), Fault.UNLISTED, Fault.NONE)
+    missing |= answers.blank & np.isnan(coded)
+    faults[missing] = Fault.NONE
+    coded[missing | (faults != Fault.NONE)] = np.nan
+    if column.kind == "yes_no" and not part_filled and not (coded == 0).any():
+        ticked = (coded == 1).any() and answers.among(TICKS)[coded == 1].all()
+        if column.blank_is_no or ticked:
+            coded[0] = 0
+    unknown = answers.among(UNKNOWN) & missing if answers.blank.any() else answers.blank
+    return CodedColumn(
+        column,
+        answers.cells,
+        coded,
+        faults.astype(np.int8),
+        unknown,
+        file,
+        row_numbers,
+        answers.notation,
+    )
+
+
+def code_answer(column: Column, text: str) -> float:
+    """One typed answer. NaN if it is blank or unknown; InputError if the column cannot hold it."""
+    answers = Answers(Cells.of([text]), Notation("" if "," in text else "."))
+    coded = code_column(column, answers, "", np.ones(1, dtype=np.int64), part_filled=True)
+    if fault := coded.fault(0):
+        raise InputError(f'{column.title}: "{text.strip()}" {explain(fault, column)[0]}.')
+    return float(coded.values()[0])
+
+
+def explain(fault: Fault, column: Column) -> tuple[str, str]:
+    """Why a cell cannot be read, and the cure."""
+    correct = "Correct or clear the cell, or add it to the column's missing codes."
+    if fault == Fault.UNLISTED:
+        return f"is not one of the answers ({some_of(column.levels)})", correct
+    if fault == Fault.OUT_OF_RANGE:
+        bounds = (("at least", column.low), ("at most", column.high))
+        limits = [f"{word} {number_text(end)}" for word, end in bounds if end is not None]
+        return f"is out of range ({' and '.join(limits)})", correct
+    return {
+        Fault.NOT_A_NUMBER: ("is not a number", correct),
+        Fault.NOT_AN_AGE: ("is not a possible age", correct),
+        Fault.NOT_A_DATE: ("is not a date", correct),
+        Fault.UNCLEAR_NUMBER: (
+            "has a point or comma that could mark either decimals or thousands",
+            "Choose the file's decimal mark, or write all its numbers in the form 1234.5.",
+        ),
+        Fault.UNCLEAR_DATE: (
+            "could be day first or month first",
+            "Choose the file's date order, or write its dates in the form 2024-01-31.",
+        ),
+        Fault.MISSING_CODE: (
+            "looks like a code for a missing value",
+            "If it is, clear such cells or add it to the column's missing codes. "
+            "If it is real, give the column a range that includes it.",
+        ),
+    }[fault]
+
+
+def _code_numbers(column: Column, answers: Answers, missing: Flags) -> tuple[Floats, Ints]:
+    numbers = np.where(missing, np.nan, answers.numbers)
+    unread = np.where(answers.numeric, Fault.UNCLEAR_NUMBER, Fault.NOT_A_NUMBER)
+    faults = np.where(np.isnan(numbers), unread, Fault.NONE)
+    if column.high is None:
+        if column.age_from or _AGE_HEADING.fullmatch(heading_words(column.name)):
+            # Ages that were standardised are negative as often as not, and never whole.
+            negative = (numbers < 0) & (numbers == np.round(numbers))
+            faults[(numbers > _OLDEST) | negative] = Fault.NOT_AN_AGE
+        else:
+            faults[_stand_apart(numbers, _HIGH_CODES, answers)] = Fault.MISSING_CODE
+    else:
+        faults[numbers > column.high] = Fault.OUT_OF_RANGE
+    if column.low is None:
+        faults[_stand_apart(numbers, _LOW_CODES, answers)] = Fault.MISSING_CODE
+    else:
+        faults[numbers < column.low] = Fault.OUT_OF_RANGE
+    return numbers, faults
+
+
+def _stand_apart(numbers: Floats, codes: tuple[float, ...], answers: Answers) -> Flags:
+    """The usual codes for a missing value, where they lie far from every other number."""
+    suspect = np.isin(numbers, codes)
+    if not suspect.any():
+        return suspect
+    others = ~np.isnan(numbers) & ~np.isin(numbers, _HIGH_CODES + _LOW_CODES)
+    if answers.cells.counts[others].sum() < 5:
+        return suspect & False
+    if codes[0] < 0:
+        return suspect & ((numbers[others].min() >= 0) | (numbers < 3 * numbers[others].min()))
+    return suspect & (numbers > 3 * numbers[others].max())
+
+
+def _code_dates(column: Column, answers: Answers) -> tuple[Floats, Ints]:
+    texts = answers.cells.texts
+    of_birth = bool(_BIRTH_HEADING.search(heading_words(column.name)))
+    order = answers.notation.date_order or date_order_of([texts])
+    days = read_dates(texts, order, of_birth)
+    faults = np.where(np.isnan(days), Fault.NOT_A_DATE, Fault.NONE)
+    if not order:
+        faults[np.isnan(days) & ~np.isnan(read_dates(texts, "day_first"))] = Fault.UNCLEAR_DATE
+    return days, faults
+
+
+def _code_levels(column: Column, answers: Answers) -> Floats:
+    positions = {fold(level): position for position, level in enumerate(column.levels)}
+    # Yes and no have many spellings. They serve wherever the levels leave no doubt which is which.
+    for side, spellings in enumerate((NO, YES)):
+        spellings |= {pair[side] for pair in OPPOSITES}
+        named = [at for word, at in positions.items() if word in spellings and word not in "fnt"]
+        plain = column.kind == "yes_no" or not any(word.isdigit() for word in positions)
+        if len(named) == 1 and plain:
+            usable = {w for w in spellings if column.kind == "yes_no" or not w.isdigit()}
+            positions = dict.fromkeys(usable, named[0]) | positions
+    for short, full in (("f", "female"), ("m", "male")):
+        if set(positions) <= {"f", "m", "female", "male"} and {short, full} & set(positions):
+            at = positions.get(short, positions.get(full, 0))
+            positions = {short: at, full: at} | positions
+    by_number = {float(word): at for word, at in positions.items() if _is_plain_number(word)}
+    words = (fold(text) for text in answers.cells.texts.to_pylist())
+    return np.array(
+        [
+            positions.get(word, by_number.get(number, np.nan))
+            for word, number in zip(words, answers.numbers.tolist(), strict=True)
+        ],
+        dtype=np.float64,
+    )
+
+
+def _is_plain_number(word: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+(?:\.\d+)?", word))

@@ -1,0 +1,156 @@
+"""Work out what a column holds. Nothing here depends on the order of rows or on letter case."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from costscreen.common.arrays import Flags
+from costscreen.common.errors import InputError
+from costscreen.records import identifiers
+from costscreen.records.answers import Answers
+from costscreen.records.cells import matches
+from costscreen.records.column import Column
+from costscreen.records.dates import looks_like_date
+from costscreen.records.scales import in_order, natural_key
+from costscreen.records.words import (
+    NO,
+    NOT_APPLICABLE,
+    OPPOSITES,
+    TICKS,
+    YES,
+    fold,
+    heading_words,
+)
+
+_DATE_HEADING = re.compile(r"\b(?:date|dob|birthdate)\b")
+_MOST_LEVELS = 1000
+_MOST_RATINGS = 7
+
+
+def detect_column(name: str, answers: Answers) -> Column:
+    column = _detect(name, answers)
+    if column.kind == "identifier":
+        return column
+    levels = {fold(level) for level in column.levels}
+    blanks = _spellings(answers, answers.blank)
+    codes = (spelling for word, spelling in sorted(blanks.items()) if word not in levels)
+    return replace(column, missing_codes=tuple(codes))
+
+
+def complete_column(column: Column, answers: Answers, file: str) -> Column:
+    """A coding that the analyst or a preset gave, with any levels it left out filled in."""
+    if column.kind not in ("yes_no", "ordered", "category"):
+        return replace(column, levels=())
+    if column.kind == "yes_no" and len(column.levels) == 2:
+        return column
+    if column.kind != "yes_no" and column.levels:
+        return column
+    given = answers.given & ~answers.among(column.missing_codes)
+    if given.sum() > _MOST_LEVELS:
+        raise InputError(
+            f'"{column.name}" in {file} has {given.sum():,} different answers, and a list of '
+            f"answers can hold {_MOST_LEVELS:,}. Make it a number or an identifier."
+        )
+    spellings = _spellings(answers, given)
+    if column.kind == "yes_no":
+        # 1 and 2, or F and M, have no side that is plainly "yes": the analyst must name it.
+        return replace(column, levels=_opposites(spellings) or ("no", "yes"))
+    order = in_order(spellings) or _sorted(spellings)
+    return replace(column, levels=tuple(spellings[word] for word in order))
+
+
+def _detect(name: str, answers: Answers) -> Column:
+    given = answers.given
+    counts = answers.cells.counts
+    rows = int(counts[given].sum())
+    identifier = Column(name, "identifier")
+    # Spellings differ in case, so a short list of answers can be several times as many texts.
+    few = given.sum() <= 10 * identifiers.MOST_ANSWERS
+    numeric = 2 * counts[answers.numeric].sum() >= rows
+    spellings = _spellings(answers, given) if given.sum() <= 60 or (few and not numeric) else {}
+    tally = _tally(answers) if spellings else Counter()
+    if yes_no := _as_yes_no(name, spellings, tally):
+        return yes_no
+    if identifiers.heading_identifies(name):
+        return identifier
+    if not rows:
+        return Column(name, "number")
+    if _holds_dates(name, answers, rows):
+        return Column(name, "date")
+    order = in_order(spellings)
+    rating = numeric and given.sum() <= _MOST_RATINGS and (answers.numbers[given] <= 10).all()
+    if identifiers.heading_may_identify(name) and not (order or rating):
+        return identifier
+    if order:
+        return Column(name, "ordered", tuple(spellings[word] for word in order))
+    if numeric:
+        read = ~np.isnan(answers.numbers)
+        texts, numbers = answers.cells.texts.filter(read), answers.numbers[read]
+        labels = identifiers.numbers_identify(texts, numbers, int(counts[read].sum()))
+        return identifier if labels else Column(name, "number")
+    if not few or identifiers.texts_identify(pa.array(list(tally)), np.array([*tally.values()])):
+        return identifier
+    # Among categories "not applicable" tells something, and among two-letter codes NA is one.
+    kept = NOT_APPLICABLE | ({"na"} if all(len(word) == 2 for word in spellings) else set())
+    spellings |= _spellings(answers, answers.among(kept))
+    return Column(name, "category", tuple(spellings[word] for word in _sorted(spellings)))
+
+
+def _as_yes_no(name: str, spellings: dict[str, str], tally: Counter[str]) -> Column | None:
+    if levels := _opposites(spellings):
+        return Column(name, "yes_no", levels)
+    plain = {word for word in tally if word in YES or word in NO}
+    # F alone is as likely to be female, and N to be nil.
+    if plain <= {"f", "t", "n"} and plain != {"f", "t"}:
+        return None
+    strays = set(tally) - plain
+    if strays:
+        if any(re.fullmatch(r"[-+<>\d., ]+", word) for word in strays) and plain <= {"0", "1"}:
+            return None
+        stray_rows, rows = sum(tally[word] for word in strays), tally.total()
+        slips = rows / 5 if plain <= {"0", "1"} else max(rows / 50, rows >= 10)
+        if stray_rows > slips or in_order(spellings):
+            return None
+    return Column(name, "yes_no", ("no", "yes"), blank_is_no=plain <= TICKS)
+
+
+def _opposites(spellings: dict[str, str]) -> tuple[str, ...]:
+    for pair in OPPOSITES:
+        if spellings and set(spellings) <= set(pair):
+            return tuple(spellings.get(word, word) for word in pair)
+    return ()
+
+
+def _holds_dates(name: str, answers: Answers, rows: int) -> bool:
+    texts, counts = answers.cells.texts, answers.cells.counts
+    words = answers.given & ~answers.numeric
+    dated = counts[words][looks_like_date(texts.filter(words))].sum() if words.any() else 0
+    if _DATE_HEADING.search(heading_words(name)):
+        dated += counts[matches(texts, r"(?:19|20)\d{6}|[1-5]\d{4}(?:\.\d+)?")].sum()
+    return bool(2 * dated > rows)
+
+
+def _tally(answers: Answers) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for word, _, count in answers.listed(answers.given):
+        tally[word] += count
+    return tally
+
+
+def _spellings(answers: Answers, which: Flags) -> dict[str, str]:
+    """For each folded answer, its commonest spelling."""
+    listed = sorted(answers.listed(which), key=lambda entry: (entry[2], entry[1]))
+    return {
+        word: word if word.lstrip("-").isdigit() else " ".join(text.split())
+        for word, text, _ in listed
+    }
+
+
+def _sorted(words: dict[str, str]) -> list[str]:
+    try:
+        return sorted(words, key=lambda word: (float(word.replace(",", ".")), word))
+    except ValueError:
+        return sorted(words, key=natural_key)

@@ -1,0 +1,64 @@
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, $12, 45%."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from costscreen.common.arrays import Flags, Floats
+from costscreen.records.cells import matches
+from costscreen.records.plan import DecimalMark
+
+_SAMPLE = 2000
+_GAPS = " '\u2019\u00a0\u202f\u2009"
+
+
+def _pattern(decimal: str, thousands: str) -> str:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+)"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?"
+    return rf"'?[+\-\x{{2212}}]?(?:[$€£]\s?)?{digits}(?:[{_GAPS}]?[%€])?"
+
+
+_WRITTEN_WITH = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
+    """NaN for what is not a number. With no decimal mark, also for 1,234 and 1.234."""
+    if not decimal:
+        point, comma = read_numbers(texts, "."), read_numbers(texts, ",")
+        return np.where(
+            np.isnan(point) | np.isnan(comma) | (point == comma), np.fmin(point, comma), np.nan
+        )
+    numbers = np.full(len(texts), np.nan)
+    plain = matches(texts, r"-?\d+(?:\.\d+)?" if decimal == "." else r"-?\d+")
+    numbers[plain] = texts.filter(plain).cast(pa.float64()).to_numpy()
+    rest = np.flatnonzero(~plain)
+    dressed = rest[matches(texts.take(rest), _WRITTEN_WITH[decimal])]
+    if len(dressed):
+        bare = pc.replace_substring(texts.take(dressed), "\u2212", "-")
+        bare = pc.replace_substring_regex(bare, rf"[^0-9eE{decimal}\-]", "")
+        numbers[dressed] = pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy()
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
+def looks_numeric(texts: pa.Array) -> Flags:
+    """Which texts are numbers under either decimal mark."""
+    return matches(texts, "|".join(_WRITTEN_WITH.values()))
+
+
+def decimal_mark_of(columns: Iterable[pa.Array]) -> DecimalMark:
+    """The mark that most columns of numbers can only have been written with."""
+    votes = 0
+    for texts in columns:
+        sample = texts[1:_SAMPLE]
+        point, comma = (matches(sample, _WRITTEN_WITH[mark]) for mark in ".,")
+        if 2 * (point | comma).sum() >= len(sample):
+            votes += int(np.sign(point.sum() - comma.sum()))
+    return "." if votes > 0 else "," if votes < 0 else ""
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as this number."""
+    return repr(float(number)).removesuffix(".0")

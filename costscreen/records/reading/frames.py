@@ -1,0 +1,111 @@
+"""Cells that arrive with types: data frames, and SPSS, Stata and SAS files."""
+
+import hashlib
+import io
+from dataclasses import replace
+from datetime import datetime, time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.records.cells import Cells
+from costscreen.records.dates import date_order_of
+from costscreen.records.numbers import number_text
+from costscreen.records.reading.layout import unique_headings
+from costscreen.records.reading.limits import MOST_CELLS, MOST_ROWS, check_size
+from costscreen.records.table import Notation, Table
+from costscreen.records.words import BLANKS, fold
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+STATISTICS_READERS = {
+    ".sav": "read_sav",
+    ".zsav": "read_sav",
+    ".por": "read_por",
+    ".dta": "read_dta",
+    ".sas7bdat": "read_sas7bdat",
+    ".xpt": "read_xport",
+}
+
+
+def as_text(values: Any, decimal: str = ".") -> pa.Array:
+    """Numbers, dates and text as the text that would stand for them in a CSV file."""
+    import pandas as pd
+
+    codes, distinct = pd.factorize(values)
+    texts = [_text(value, decimal) for value in distinct.tolist()]
+    return pa.array([*texts, ""], pa.string()).take(np.where(codes < 0, len(texts), codes))
+
+
+def table_from_frame(frame: "pd.DataFrame", name: str, progress: Progress = no_progress) -> Table:
+    check_size(name, *frame.shape)
+    if frame.empty:
+        raise InputError(f"{name} has no rows. Export the records again.")
+    headings, notes = unique_headings([str(heading) for heading in frame.columns], name)
+    digest = hashlib.sha256("\0".join(headings).encode())
+    columns, orders = [], {}
+    for at, heading in enumerate(headings):
+        progress(at / len(headings))
+        values = frame.iloc[:, at]
+        cells = Cells.from_chunks([as_text(values)])
+        columns.append(cells)
+        digest.update(cells.codes.tobytes() + "\0".join(cells.texts.to_pylist()).encode())
+        if getattr(values.dtype, "ordered", False):
+            levels = (_text(level, ".").strip() for level in values.cat.categories)
+            orders[heading] = tuple(level for level in levels if fold(level) not in BLANKS)
+    notation = Notation(".", date_order_of(cells.texts for cells in columns))
+    rows = np.arange(len(frame)) + 2
+    return Table(
+        name, headings, tuple(columns), rows, notation, notes, digest.hexdigest(), orders=orders
+    )
+
+
+def read_statistics_file(content: bytes, path: Path, progress: Progress) -> Table:
+    import pyreadstat
+
+    read = getattr(pyreadstat, STATISTICS_READERS[path.suffix.lower()])
+    # A transport file does not say its encoding, and any bytes are valid Latin-1.
+    options = {"encoding": "latin1"} if path.suffix.lower() == ".xpt" else {}
+    try:
+        _, about = read(io.BytesIO(content), metadataonly=True, **options)
+        check_size(path.name, about.number_rows or 0, about.number_columns)
+        most = min(MOST_ROWS, MOST_CELLS // max(about.number_columns, 1))
+        limit = 0 if about.number_rows else min(most + 1, len(content))
+        frame, about = read(io.BytesIO(content), row_limit=limit, **options)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise InputError(
+            f"{path.name} is damaged or is not a {path.suffix} file. Export it again, or as CSV."
+        ) from error
+    for name, labels in about.variable_value_labels.items():
+        frame[name] = _labelled(frame[name], labels, about.variable_measure.get(name) == "ordinal")
+    table = table_from_frame(frame, path.name, part_of(progress, 0.5, 1))
+    labels = {name: label for name, label in about.column_names_to_labels.items() if label}
+    # These packages number their rows from 1.
+    return replace(table, labels=labels, row_numbers=table.row_numbers - 1)
+
+
+def _labelled(values: "pd.Series", labels: dict[Any, str], ordinal: bool) -> Any:
+    """Value labels stand in for their codes, unless they only annotate a scale of numbers."""
+    import pandas as pd
+
+    if not values.dropna().isin(list(labels)).all():
+        return values.mask(values.isin([c for c, label in labels.items() if fold(label) in BLANKS]))
+    levels = dict.fromkeys(
+        labels[code] for code in sorted(labels, key=lambda c: (isinstance(c, str), c))
+    )
+    return pd.Categorical(values.map(labels), list(levels), ordered=ordinal)
+
+
+def _text(value: object, decimal: str) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return number_text(value).replace(".", decimal)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)

@@ -1,0 +1,117 @@
+"""Rows under the headings that are not residents: totals, footnotes and the headings again."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from costscreen.common.arrays import Ints
+from costscreen.records.cells import Cells, matches
+from costscreen.records.numbers import read_numbers
+from costscreen.records.scales import in_order
+from costscreen.records.words import BLANKS, fold
+
+_TOTAL = (
+    r"(?:(?:grand|overall|sub)[ -]?)?totals?"
+    r"(?: (?:residents|records|rows|count|for .*|of .*|all.*))?\s*(?:[:(=].*|\d+)?"
+    r"|(?:average|mean|median|sum|count|all residents|all homes):?"
+)
+_FOOTNOTE = (
+    r"[#*©] .*|[-=_*]{3,}.*|\(?\d[\d,]* (?:rows?|records?|residents?)\b.*|page \d.*|totals?\b.*"
+    r"|(?:notes?|source|key|legend):.*|(?:.* )?(?:printed|generated|exported|confidential)\b.*"
+    r"|(?:end of|report|run (?:on|by|date))\b.*"
+)
+_LABEL_COLUMNS = 5
+_LAST_ROWS = 10
+
+
+def find_furniture(
+    columns: list[Cells], header: int, rows: Ints, filled: np.ndarray
+) -> dict[str, Ints]:
+    """Such rows among `rows`, by what they are. `filled` counts each row's filled cells."""
+    if not len(rows):
+        return {}
+    repeats = _repeated_headings(columns, header, rows)
+    rows = rows[~np.isin(rows, repeats)]
+    totals = _labelled_totals(columns, rows)
+    rows = rows[~np.isin(rows, totals)]
+    footnotes = _footnotes(columns, rows, filled) if filled[header] > 1 else rows[:0]
+    rows = rows[~np.isin(rows, footnotes)]
+    if _last_row_adds_up(columns, rows):
+        totals = np.union1d(totals, rows[-1:])
+    return {"the headings again": repeats, "totals": totals, "notes": footnotes}
+
+
+def _repeated_headings(columns: list[Cells], header: int, rows: Ints) -> Ints:
+    for cells in columns:
+        if len(rows) and cells.codes[header]:
+            same = pc.equal(pc.utf8_lower(cells.texts), pc.utf8_lower(cells[header]))
+            rows = rows[same.to_numpy(zero_copy_only=False)[cells.codes[rows]]]
+    return rows
+
+
+def _labelled_totals(columns: list[Cells], rows: Ints) -> Ints:
+    """Rows whose first filled cell says "Total", where that is not one of the column's answers."""
+    totals = [rows[:0]]
+    for cells in columns:
+        if not len(rows):
+            break
+        codes = cells.codes[rows]
+        label = matches(cells.texts, _TOTAL)
+        if label.any() and not _total_is_an_answer(cells, codes, label):
+            # Excel's subtotals read "Rose Court Total", and end with a grand total.
+            if matches(cells.texts.filter(label), "grand total").any():
+                label |= matches(cells.texts, r".* total")
+            totals.append(rows[label[codes]])
+        rows = rows[codes == 0]
+    return np.sort(np.concatenate(totals))
+
+
+def _total_is_an_answer(cells: Cells, codes: np.ndarray, label: np.ndarray) -> bool:
+    used = np.unique(codes[codes != 0])
+    if len(used) > 20:
+        return False
+    answers = {fold(text) for text in cells.texts.take(used).to_pylist()} - BLANKS
+    labelled = label[codes]
+    return bool(in_order(answers)) or (labelled.sum() > 3 and labelled.mean() > 0.34)
+
+
+def _footnotes(columns: list[Cells], rows: Ints, filled: np.ndarray) -> Ints:
+    """Rows of one cell that read as a remark. A resident's name or number alone is not one."""
+    lone = rows[filled[rows] == 1]
+    found = [rows[:0]]
+    for cells in columns[:_LABEL_COLUMNS] if len(lone) else ():
+        here = lone[cells.codes[lone] != 0]
+        texts = cells.texts.take(cells.codes[here])
+        remark = matches(texts, _FOOTNOTE)
+        others = cells.texts.take(cells.codes[rows[filled[rows] > 1][:1000]])
+        if len(others) and not matches(others, r".* .*").any():
+            remark |= matches(texts, r"\S+ \S+ .*") & np.isin(here, rows[-_LAST_ROWS:])
+        found.append(here[remark])
+    return np.sort(np.concatenate(found))
+
+
+def _last_row_adds_up(columns: list[Cells], rows: Ints) -> bool:
+    """A total with no label: most of its cells are the sums of the columns above."""
+    if len(rows) < 6:
+        return False
+    written = [cells for cells in columns if re.search(r"[1-9]", cells[rows[-1]])]
+    needed = max(2, (len(written) + 1) // 2)
+    sums = misses = 0
+    for cells in written:
+        codes = cells.codes[rows]
+        # A sum is larger than its parts, so it appears nowhere else in its column.
+        if not (codes[:-1] == codes[-1]).any() and _is_sum(cells, codes):
+            sums += 1
+        else:
+            misses += 1
+        if sums >= needed or misses > len(written) - needed:
+            break
+    return sums >= needed
+
+
+def _is_sum(cells: Cells, codes: np.ndarray) -> bool:
+    numbers = np.nan_to_num(
+        read_numbers(cells.texts, "," if "," in cells.texts[int(codes[-1])].as_py()[-3:] else ".")
+    )[codes]
+    return bool(numbers[-1] and np.isclose(numbers[:-1].sum(), numbers[-1], rtol=1e-4))

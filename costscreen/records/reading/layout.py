@@ -1,0 +1,182 @@
+"""Find the table in a sheet of cells: its headings, and the rows that are residents."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from costscreen.common.arrays import Ints
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress
+from costscreen.records.cells import Cells, matches
+from costscreen.records.dates import date_order_of, looks_like_date
+from costscreen.records.numbers import decimal_mark_of, looks_numeric
+from costscreen.records.plan import DecimalMark, Source
+from costscreen.records.reading.furniture import find_furniture
+from costscreen.records.table import Notation, Table
+from costscreen.records.words import fold, rows_named, some_of
+
+_HEAD_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every cell of a file or sheet, from its first row."""
+
+    name: str
+    columns: list[Cells]
+    # The mark to assume where no number in the file shows it.
+    likely_decimal: DecimalMark
+    # For a text file whose rows differ in length, the number of cells in each.
+    widths: Ints | None = None
+    sheet: str = ""
+    notes: tuple[str, ...] = ()
+
+
+def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
+    name = grid.name
+    filled = np.zeros(len(grid.columns[0]) if grid.columns else 0, dtype=np.int16)
+    for cells in grid.columns:
+        filled += cells.codes != 0
+    if not filled.any():
+        raise InputError(f"{name} is empty. Export the records again.")
+    header = _header(grid, filled, source)
+    rows = header + 1 + np.flatnonzero(filled[header + 1 :])
+    notes = list(grid.notes)
+    if len(titles := np.flatnonzero(filled[:header])):
+        notes.append(f"{name}: skipped {_rows(titles)}, above the headings in row {header + 1}.")
+    for what, found in find_furniture(grid.columns, header, rows, filled).items():
+        if len(found):
+            notes.append(f"{name}: skipped {_rows(found)} ({what}).")
+            rows = rows[~np.isin(rows, found)]
+    if not len(rows):
+        raise InputError(
+            f"{name} has headings in row {header + 1} but no rows under them. "
+            "Export the records again, or choose another sheet."
+        )
+    notes += _check_widths(grid, header, rows)
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    headings, columns = [], []
+    for at, whole in enumerate(grid.columns):
+        progress(at / len(grid.columns))
+        cells = whole.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
+        if whole[header] or len(cells.texts) > 1:
+            headings.append(whole[header])
+            columns.append(cells)
+    unique, renamed = unique_headings(headings, name)
+    notation = _notation(columns, source, grid.likely_decimal)
+    return Table(
+        name,
+        unique,
+        tuple(columns),
+        rows + 1,
+        notation,
+        (*notes, *renamed),
+        sheet=grid.sheet,
+        header_row=header + 1,
+    )
+
+
+def unique_headings(written: Sequence[str], file: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A distinct name for every column, and a note of those that had to be renamed."""
+    tidy = [" ".join(text.split()) or f"Column {at + 1}" for at, text in enumerate(written)]
+    reserved, seen = {fold(heading) for heading in tidy}, Counter[str]()
+    headings, renamed = [], []
+    for heading in tidy:
+        key = fold(heading)
+        seen[key] += 1
+        if seen[key] > 1:
+            while fold(f"{heading} ({seen[key]})") in reserved:
+                seen[key] += 1
+            heading = f"{heading} ({seen[key]})"
+            renamed.append(f'"{heading}"')
+        headings.append(heading)
+    note = f"{file} repeats headings. The later columns are called {some_of(renamed)}."
+    return tuple(headings), (note,) if renamed else ()
+
+
+def _header(grid: Grid, filled: np.ndarray, source: Source) -> int:
+    if source.header_row is not None:
+        if not (0 < source.header_row <= len(filled) and filled[source.header_row - 1]):
+            raise InputError(
+                f"{grid.name} has nothing in row {source.header_row}. "
+                "Choose the row that holds the headings."
+            )
+        return source.header_row - 1
+    rows = np.flatnonzero(filled)[:_HEAD_ROWS]
+    codes = np.column_stack([cells.codes[rows] for cells in grid.columns])
+    texts = pa.concat_arrays([cells.texts.take(cells.codes[rows]) for cells in grid.columns])
+    is_value = (looks_numeric(texts) | looks_like_date(texts)).reshape(-1, len(rows)).T
+    widest = filled[rows].max()
+    best = None
+    for at, row in enumerate(rows):
+        if 2 * filled[row] <= widest or (best is not None and filled[row] <= filled[rows[best]]):
+            continue
+        share = _heading_share(codes, is_value, at)
+        if best is None and share < 0.5 and filled[row] > 0.75 * widest:
+            break
+        if share >= (0.5 if best is None else 1):
+            best = at
+        if filled[row] == widest:
+            break
+    if best is None:
+        # A sheet of a few headed columns may have many more that lack a heading.
+        if filled[rows[0]] > 1 and _heading_share(codes, is_value, 0) == 1:
+            return int(rows[0])
+        raise InputError(
+            f"{grid.name} seems to have no row of headings. Add one above the records, "
+            "or choose the row that holds them."
+        )
+    return int(rows[best])
+
+
+def _heading_share(codes: np.ndarray, is_value: np.ndarray, at: int) -> float:
+    """The share of a row's filled cells that are unlike the cells beneath them."""
+    same = codes[at + 1 :] == codes[at]
+    below = ~same.all(axis=1)
+    recurs = same[below].any(axis=0)
+    one_of_many_values = is_value[at] & is_value[at + 1 :][below].any(axis=0)
+    return float((~recurs & ~one_of_many_values)[codes[at] != 0].mean())
+
+
+def _check_widths(grid: Grid, header: int, rows: Ints) -> list[str]:
+    """In a text file a row of another length may have had its cells shifted."""
+    if grid.widths is None:
+        return []
+    widths, expected = grid.widths[rows], int(grid.widths[header])
+    long = widths > expected
+    # Some programs end every row but the headings with a separator.
+    if long.all() and not any(cells.codes[rows].any() for cells in grid.columns[expected:]):
+        return []
+    if long.any():
+        raise InputError(
+            f"{grid.name}, row {rows[long][0] + 1} has {widths[long][0]} cells, but there are "
+            f"{expected} headings. A cell may hold the separator, such as a comma, without "
+            "quotation marks around it. Correct that row, or export the file again as xlsx."
+        )
+    named = max(at for at, cells in enumerate(grid.columns) if cells.codes[header]) + 1
+    short = widths < named
+    if not short.any():
+        return []
+    # Some programs drop the blanks at the end of rows. One such row alone is more likely damage.
+    if short.sum() == 1 and widths[short][0] > 1:
+        raise InputError(
+            f"{grid.name}, row {rows[short][0] + 1} has {widths[short][0]} cells, but there are "
+            f"{named} headings. The row may be cut short or have lost a cell. Complete or remove "
+            "it, or export the file again."
+        )
+    return [f"{grid.name}: the last cells of {_rows(rows[short])} are absent, and read as blank."]
+
+
+def _notation(columns: list[Cells], source: Source, likely: DecimalMark) -> Notation:
+    texts = [cells.texts for cells in columns]
+    decimal = source.decimal or decimal_mark_of(texts)
+    if not decimal and not any(matches(t[:2000], r"[-+$ ]*\d+,\d+%?").any() for t in texts):
+        decimal = likely
+    return Notation(decimal, source.date_order or date_order_of(texts))
+
+
+def _rows(rows: Ints) -> str:
+    return rows_named((rows + 1).tolist())

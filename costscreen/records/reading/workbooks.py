@@ -1,0 +1,132 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, part_of
+from costscreen.records.cells import Cells
+from costscreen.records.plan import Source
+from costscreen.records.reading.frames import as_text
+from costscreen.records.reading.layout import Grid
+from costscreen.records.reading.limits import check_bytes, check_sheet, check_size
+from costscreen.records.words import fold, some_of
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_NOT_RECORDS = re.compile(
+    r"\b(read ?me|about|cover|notes?|guide|help|instructions|lists|lookups?|dictionary|summary)\b"
+)
+_BLOCK_CELLS = 200_000
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def visible_sheets(content: bytes, name: str) -> tuple[str, ...]:
+    with _opened(content, name) as workbook:
+        return _visible(workbook)
+
+
+def read_sheet(content: bytes, source: Source, progress: Progress) -> Grid:
+    name = Path(source.path).name
+    with _opened(content, name) as workbook:
+        sheet = _choose(workbook, source, name, part_of(progress, 0, 0.4))
+        others = [title for title in _visible(workbook) if title != sheet.name]
+    notes = ()
+    if others and not source.sheet:
+        notes = (f'{name}: sheet "{sheet.name}" was read, and not {some_of(others)}.',)
+    if others:
+        name = f"{name} [{sheet.name}]"
+    columns = _columns(sheet, source, name, part_of(progress, 0.4, 1))
+    return Grid(name, columns, likely_decimal=".", sheet=sheet.name, notes=notes)
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[CalamineWorkbook]:
+    try:
+        if content.startswith(_ZIP):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                check_bytes(name, sum(part.file_size for part in archive.infolist()), "unpacks to")
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            yield workbook
+    except PasswordError as error:
+        raise InputError(
+            f"{name} is protected by a password. Open it in Excel and save a copy without one."
+        ) from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"{name} is damaged, has a password or is not a workbook. "
+            "Open it in Excel and save a copy as xlsx or CSV."
+        ) from error
+
+
+def _visible(workbook: CalamineWorkbook) -> tuple[str, ...]:
+    return tuple(
+        sheet.name
+        for sheet in workbook.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    )
+
+
+def _choose(
+    workbook: CalamineWorkbook, source: Source, name: str, progress: Progress
+) -> CalamineSheet:
+    """The sheet asked for, or else the first that is not a cover, a guide or a scrap."""
+    titles = _visible(workbook) or tuple(workbook.sheet_names)
+    if source.sheet:
+        for title in workbook.sheet_names:
+            if fold(title) == fold(source.sheet):
+                return workbook.get_sheet_by_name(title)
+        raise InputError(f'{name} has no sheet "{source.sheet}". Choose one of: {some_of(titles)}.')
+    for about_records in (True, False):
+        chosen = None
+        for at, title in enumerate(titles):
+            if about_records == bool(_NOT_RECORDS.search(fold(title))):
+                continue
+            progress(at / len(titles))
+            sheet = workbook.get_sheet_by_name(title)
+            if _area(sheet) > (10 * _area(chosen) if chosen else 0):
+                chosen = sheet
+            if chosen and _area(chosen) >= 200:
+                break
+        if chosen:
+            return chosen
+    raise InputError(f"{name} has no sheet with headings and rows. Export the records again.")
+
+
+def _area(sheet: CalamineSheet) -> int:
+    return max(sheet.height - 1, 0) * sheet.width
+
+
+def _columns(sheet: CalamineSheet, source: Source, name: str, progress: Progress) -> list[Cells]:
+    if not sheet.start or not sheet.end:
+        return []
+    check_size(name, sheet.height, sheet.width)
+    check_sheet(name, sheet.height, sheet.width)
+    chunks: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
+    rows, done = sheet.iter_rows(), 0
+    while block := list(islice(rows, max(200, _BLOCK_CELLS // sheet.width))):
+        progress(0.9 * done / (sheet.end[0] + 1))
+        done += len(block)
+        values = np.array(block, dtype=object)[:, -sheet.width :]
+        for column, column_values in zip(chunks, values.T, strict=True):
+            column.append(as_text(column_values, source.decimal or "."))
+    return [Cells.from_chunks(column) for column in chunks]

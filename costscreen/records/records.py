@@ -1,0 +1,158 @@
+"""The typed table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.errors import InputError
+from costscreen.records.coding import CodedColumn, explain
+from costscreen.records.column import Column
+from costscreen.records.words import Headings, counted
+
+_PROBLEMS_A_COLUMN = 100
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A cell that cannot be read. `row` is as Excel shows it; `index` is its place in Records."""
+
+    column: str
+    row: int
+    value: str
+    why: str
+    cure: str
+    file: str
+    index: int
+
+    def __str__(self) -> str:
+        value = self.value if len(self.value) <= 60 else f"{self.value[:57]}..."
+        place = f'{self.file}, row {self.row}, column "{self.column}"'
+        return f'{place}: "{value}" {self.why}. {self.cure}'
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """Rows of `file` that `other_file` lacks. `residents` identify people: show, never save."""
+
+    file: str
+    other_file: str
+    rows: tuple[int, ...]
+    residents: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    name: str
+    coded_columns: tuple[CodedColumn, ...]
+    # As Excel shows them, in the main file.
+    row_numbers: Ints
+    rows_read: int
+    # (reason, number of rows), in the order that they were left out.
+    left_out: tuple[tuple[str, int], ...] = ()
+    # These name rows and columns but never a resident, so they can go into a report.
+    notes: tuple[str, ...] = ()
+    unmatched: tuple[Unmatched, ...] = ()
+    fingerprint: str = ""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __contains__(self, name: str) -> bool:
+        return self.headings.find(name) is not None
+
+    def __repr__(self) -> str:
+        return f"<Records {self.name}: {len(self):,} rows, {len(self.columns):,} columns>"
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(coded.column for coded in self.coded_columns)
+
+    @cached_property
+    def headings(self) -> Headings:
+        return Headings([column.name for column in self.columns], self.name)
+
+    def column(self, name: str) -> Column:
+        return self.coded(name).column
+
+    def coded(self, name: str) -> CodedColumn:
+        return self.coded_columns[self.headings.position(name)]
+
+    def values(self, name: str) -> Floats:
+        """Coded as the column says, NaN for a blank. Dates are days since 1 January 1970."""
+        coded = self.coded(name)
+        if coded.column.kind == "identifier":
+            raise InputError(
+                f'"{coded.column.name}" in {self.name} looks like names, numbers or free text that '
+                "identify people, so it cannot be used here. If it is not, change its type."
+            )
+        refuse_bad_cells(coded, coded.bad_rows)
+        return coded.values()
+
+    def readable_values(self, name: str) -> Floats:
+        """For summaries: as `values`, but a bad cell, or any identifier, is NaN."""
+        coded = self.coded(name)
+        return np.full(len(self), np.nan) if coded.column.kind == "identifier" else coded.values()
+
+    def text(self, name: str) -> NDArray[np.object_]:
+        return self.coded(name).cells.as_text()
+
+    def cell(self, row: int, column: int | str) -> str:
+        position = self.headings.position(column) if isinstance(column, str) else column
+        return self.coded_columns[position].cells[row]
+
+    def is_bad(self, row: int, column: int) -> bool:
+        return bool(self.coded_columns[column].fault(row))
+
+    def keys(self, name: str) -> Ints:
+        """0, 1, 2... equal for equal cells, and -1 for a blank. Row order does not affect them."""
+        coded = self.coded(name)
+        keys = np.full(len(coded.coded), -1, dtype=np.int64)
+        used = coded.cells.counts > 0
+        by_value = used & ~np.isnan(coded.coded) & (coded.column.kind != "identifier")
+        keys[by_value] = np.unique(coded.coded[by_value], return_inverse=True)[1]
+        by_text = used & filled(coded) & ~by_value
+        if by_text.any():
+            ranks = pc.rank(key_texts(coded.cells.texts.filter(by_text)), tiebreaker="dense")
+            keys[by_text] = keys.max() + ranks.to_numpy().astype(np.int64)
+        return coded.cells.spread(keys)
+
+    def bad_cell_count(self, name: str) -> int:
+        return len(self.coded(name).bad_rows)
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        """The first hundred bad cells of each column."""
+        return tuple(
+            problem_at(coded, row)
+            for coded in self.coded_columns
+            for row in coded.bad_rows[:_PROBLEMS_A_COLUMN].tolist()
+        )
+
+
+def filled(coded: CodedColumn) -> Flags:
+    """Which distinct texts are an answer, good or bad."""
+    return ~np.isnan(coded.coded) | (coded.faults != 0)
+
+
+def key_texts(texts: pa.Array) -> pa.Array:
+    """Identifiers without their case, doubled spaces or the ".0" that some exports add."""
+    plain = pc.replace_substring_regex(pc.utf8_lower(texts), r"[\s\x{a0}]+", " ")
+    return pc.replace_substring_regex(plain, r"^'?(\d+)(?:[.,]0)?$", r"\1")
+
+
+def problem_at(coded: CodedColumn, row: int) -> Problem:
+    why, cure = explain(coded.fault(row), coded.column)
+    number = int(coded.row_numbers[row])
+    return Problem(coded.column.name, number, coded.cells[row], why, cure, coded.file, row)
+
+
+def refuse_bad_cells(coded: CodedColumn, rows: Sequence[int] | Ints) -> None:
+    if len(rows):
+        more = f" The column has {counted(len(rows) - 1, 'other bad cell')}." * (len(rows) > 1)
+        raise InputError(f"{problem_at(coded, int(rows[0]))}{more}")

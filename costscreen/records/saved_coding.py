@@ -1,0 +1,125 @@
+"""Read new records with the coding that a screen was designed with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.records.answers import Answers
+from costscreen.records.coding import CodedColumn, Fault, code_column
+from costscreen.records.column import Column
+from costscreen.records.prepare import PathOrPlan, read_records
+from costscreen.records.records import Records, problem_at, refuse_bad_cells
+from costscreen.records.rows import age_column
+from costscreen.records.words import counted, fold, some_of
+
+_WARNINGS_A_COLUMN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """`values` and `unknown` are (rows, columns). A value is NaN if blank or unknown."""
+
+    values: Floats
+    # The cell says "Unknown", or holds an answer that the screen cannot use. It was asked.
+    unknown: Flags
+    records: Records
+    warnings: tuple[str, ...]
+
+
+def code_like(
+    path_or_records: PathOrPlan | Records,
+    columns: Sequence[Column],
+    progress: Progress = no_progress,
+    *,
+    absent_is_blank: bool = False,
+    part_filled: bool = False,
+) -> Coded:
+    """A row for each row of the file, in order.
+
+    In a `part_filled` file a blank is not yet asked, even among ticks, and so is an absent column.
+    """
+    if isinstance(path_or_records, Records):
+        records = path_or_records
+    else:
+        records = read_records(path_or_records, part_of(progress, 0, 0.9))
+    found = [_recode(records, column, part_filled) for column in columns]
+    warnings = list(records.notes)
+    if absent := [c.name for c, coded in zip(columns, found, strict=True) if coded is None]:
+        if not (absent_is_blank or part_filled) or len(absent) == len(columns):
+            raise InputError(_absent_message(records, absent))
+        warnings.append(f"{records.name} lacks {some_of(absent, 50)}: read as blank.")
+    values = np.full((len(records), len(columns)), np.nan)
+    unknown = np.zeros(values.shape, dtype=bool)
+    for at, coded in enumerate(found):
+        progress(0.9 + 0.1 * at / len(found))
+        if coded is not None:
+            warnings += _unusable_answers(coded)
+            values[:, at] = coded.values()
+            unknown[:, at] = coded.cells.spread(coded.unknown | (coded.faults != Fault.NONE))
+    if unticked := _unticked(found):
+        values[:, unticked] = 0
+        names = some_of([columns[at].name for at in unticked])
+        warnings.append(f'{records.name} uses ticks, so these empty columns mean "no": {names}.')
+    return Coded(values, unknown, records, tuple(warnings))
+
+
+def _recode(records: Records, column: Column, part_filled: bool) -> CodedColumn | None:
+    if column.name not in records:
+        if not column.age_from or column.age_from[0] not in records:
+            return None
+        dated = [name for name in column.age_from[1:] if name in records]
+        return age_column(records, column, dated[0] if dated else date.today().isoformat())
+    read = records.coded(column.name)
+    # Codes that the analyst gave for this file count too, unless the screen has them as answers.
+    levels = {fold(level) for level in column.levels}
+    extra = (code for code in read.column.missing_codes if fold(code) not in levels)
+    answers = Answers(read.cells, read.notation)
+    coding = replace(column, missing_codes=(*column.missing_codes, *extra))
+    return code_column(coding, answers, read.file, read.row_numbers, part_filled)
+
+
+def _unusable_answers(coded: CodedColumn) -> list[str]:
+    """Warn of answers that the screen has not seen, and refuse any other bad cell."""
+    bad = coded.bad_rows
+    codes = coded.cells.codes[bad]
+    tolerated = np.isin(coded.faults[codes], (Fault.UNLISTED, Fault.MISSING_CODE))
+    refuse_bad_cells(coded, bad[~tolerated])
+    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    warnings = []
+    for first, count in zip(bad[firsts[:_WARNINGS_A_COLUMN]], counts, strict=False):
+        problem = problem_at(coded, int(first))
+        warnings.append(
+            f'{problem.file}, column "{problem.column}": "{problem.value[:60]}" {problem.why}, so '
+            f"it was read as blank in {counted(count, 'row')}, first in row {problem.row}."
+        )
+    if rest := int(counts[_WARNINGS_A_COLUMN:].sum()):
+        warnings.append(
+            f'{coded.file}, column "{coded.column.name}": other unseen answers were read as blank '
+            f"in {counted(rest, 'row')}."
+        )
+    return warnings
+
+
+def _unticked(found: list[CodedColumn | None]) -> list[int]:
+    """Empty yes/no columns, in a file where all the other yes/no columns are ticks."""
+    yes_no = {at: c for at, c in enumerate(found) if c and c.column.kind == "yes_no"}
+    answered = [coded for coded in yes_no.values() if len(coded.cells.texts) > 1]
+    if not answered or any(coded.coded[0] != 0 or coded.column.blank_is_no for coded in answered):
+        return []
+    return [at for at, coded in yes_no.items() if len(coded.cells.texts) == 1]
+
+
+def _absent_message(records: Records, absent: list[str]) -> str:
+    named = [
+        f'"{name}" (is it "{close}"?)' if (close := records.headings.closest(name)) else f'"{name}"'
+        for name in absent
+    ]
+    return (
+        f"{records.name} lacks {counted(len(absent), 'column')} that the screen needs: "
+        f"{', '.join(named)}. Add or rename the columns, so that the headings match."
+    )

@@ -1,0 +1,63 @@
+"""A file's cells under their headings, before they are given types."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from costscreen.common.arrays import Floats, Ints
+from costscreen.records.cells import Cells
+from costscreen.records.numbers import read_numbers
+from costscreen.records.plan import DateOrder, DecimalMark
+from costscreen.records.words import Headings
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes numbers and dates. Empty where nothing in the file settles it."""
+
+    decimal: DecimalMark = "."
+    date_order: DateOrder = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    headings: tuple[str, ...]
+    cells: tuple[Cells, ...]
+    # As Excel shows them.
+    row_numbers: Ints
+    notation: Notation = field(default_factory=Notation)
+    notes: tuple[str, ...] = ()
+    fingerprint: str = ""
+    sheet: str = ""
+    header_row: int = 1
+    # What a statistics package or data frame declares, by heading.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __contains__(self, heading: str) -> bool:
+        return self._headings.find(heading) is not None
+
+    def cell(self, row: int, column: int) -> str:
+        return self.cells[column][row]
+
+    def text(self, heading: str) -> NDArray[np.object_]:
+        return self._cells(heading).as_text()
+
+    def numbers(self, heading: str) -> Floats:
+        """Each cell as a number in the file's notation; NaN if blank, unclear or not a number."""
+        cells = self._cells(heading)
+        return cells.spread(read_numbers(cells.texts, self.notation.decimal))
+
+    def _cells(self, heading: str) -> Cells:
+        return self.cells[self._headings.position(heading)]
+
+    @cached_property
+    def _headings(self) -> Headings:
+        return Headings(self.headings, self.name)
