@@ -1,0 +1,1 @@
+"""Ways to design screens: one module or folder each."""

@@ -1,0 +1,1 @@
+"""Classifiers on plain arrays, and the terms that turn features into their columns."""

@@ -1,0 +1,1 @@
+"""Folds, metrics, cut-offs and intervals, on plain arrays."""

@@ -1,0 +1,80 @@
+"""What a method is given, and what it must return."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.arrays import Ints
+from costscreen.common.progress import Progress, no_progress
+from costscreen.methods.options import NoOptions
+from costscreen.screens import Screen, ScreeningTest
+from costscreen.stats.folds import stratified_folds
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A provisional point to show while a run goes on. It can be neither chosen nor exported."""
+
+    mean_cost: float
+    sensitivity: float
+    specificity: float
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """One fit. The cohort holds the training rows only: a method never sees anyone held out."""
+
+    cohort: Cohort
+    # Mean costs a person, rising. None is below the cost of the features marked "always".
+    budgets: tuple[float, ...]
+    seed: int = 0
+    min_sensitivity: float | None = None
+    # The most that any one person may cost.
+    cap: float | None = None
+    # Multiplies the length of a search or of training: 1 is standard.
+    effort: float = 1.0
+    # Call it at least a few times a second: it is also where a run is cancelled.
+    progress: Progress = no_progress
+    preview: Callable[[Sequence[Preview]], None] = lambda previews: None
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    def inner_folds(self, folds: int) -> Ints:
+        """The fold of each training row, with each person's rows together."""
+        cohort = self.cohort
+        rng = np.random.default_rng([self.seed, folds])
+        return stratified_folds(cohort.positive.astype(np.int64), cohort.person, folds, rng)
+
+    def test(self, screen: Screen, cutoff: float) -> ScreeningTest:
+        cohort = self.cohort
+        return ScreeningTest(screen, cutoff, cohort.features, cohort.costs, cohort.target)
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to design screens.
+
+    `design(task, options)` returns a test for each of the task's budgets, and may return the same
+    object for several. Each test asks everyone for the "always" features, keeps within the cap,
+    aims at a mean cost within its budget, and has its cut-off from out-of-fold risks.
+    """
+
+    name: str
+    title: str
+    summary: str
+    design: Callable[[Task, Any], list[ScreeningTest]]
+    options: type = NoOptions
+    # Different people get different items, so any mean cost can be aimed at.
+    adaptive: bool = False
+    # A yardstick on the plot.
+    reference: bool = False
+    # Its screens are staged scores or flowcharts. Other kinds are distilled for export.
+    exportable: bool = True
+    # Roughly how long a fit takes beside the partial genetic algorithm's, for the time left.
+    work: float = 1.0
+    # Why it cannot run on a cohort, or None if it can.
+    obstacle: Callable[[Cohort], str | None] = lambda cohort: None

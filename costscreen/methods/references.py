@@ -1,0 +1,95 @@
+"""Plain fixed lists, as yardsticks for the other methods."""
+
+import numpy as np
+
+from costscreen.common.arrays import Flags
+from costscreen.common.progress import part_of
+from costscreen.methods.budgets import SLACK
+from costscreen.methods.fixed_list import FixedLists
+from costscreen.methods.method import Method, Task
+from costscreen.methods.options import NoOptions
+from costscreen.screens import ScreeningTest
+
+
+def lists_within_budgets(task: Task, start: Flags, order: list[int]) -> list[Flags]:
+    """For each budget, go down the order and take whatever still fits."""
+    costs, lists = task.cohort.costs, []
+    for budget in task.budgets:
+        chosen = start.copy()
+        spent, extra = float(costs.of(chosen)), costs.of_next(chosen)
+        for feature in order:
+            if spent + extra[feature] <= budget + SLACK:
+                chosen[feature] = True
+                spent, extra = spent + extra[feature], costs.of_next(chosen)
+        lists.append(chosen)
+    return lists
+
+
+def _tests(task: Task, lists: FixedLists, sets: list[Flags]) -> list[ScreeningTest]:
+    tests = []
+    for position, features in enumerate(sets):
+        task.progress(0.3 + 0.7 * position / len(sets))
+        tests.append(lists.test(features))
+    return tests
+
+
+def _free_and_required(task: Task) -> Flags:
+    return task.cohort.costs.free | task.cohort.costs.required
+
+
+def _free_only(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    return [FixedLists(task, style="curve").test(_free_and_required(task))] * len(task.budgets)
+
+
+def _all_features(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    everything = np.ones(len(task.cohort.features), bool)
+    return [FixedLists(task, style="curve").test(everything)] * len(task.budgets)
+
+
+def _cheapest_first(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    costs, start = task.cohort.costs, _free_and_required(task)
+    chosen, order = start.copy(), []
+    while not chosen.all():
+        order.append(int(np.where(chosen, np.inf, costs.of_next(chosen)).argmin()))
+        chosen[order[-1]] = True
+    return _tests(task, FixedLists(task, style="curve"), lists_within_budgets(task, start, order))
+
+
+def _greedy(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    lists, start = FixedLists(task, style="curve"), _free_and_required(task)
+    order = lists.greedy_order(start, part_of(task.progress, 0, 0.3))
+    return _tests(task, lists, lists_within_budgets(task, start, order))
+
+
+FREE_ONLY = Method(
+    "free-only",
+    "Free features only",
+    "What can be told without paying for anything.",
+    _free_only,
+    reference=True,
+    work=0.02,
+)
+ALL_FEATURES = Method(
+    "all-features",
+    "All features",
+    "Collect everything from everyone.",
+    _all_features,
+    reference=True,
+    work=0.03,
+)
+CHEAPEST_FIRST = Method(
+    "cheapest-first",
+    "Cheapest first",
+    "A fixed list filled with the cheapest features, whatever they tell.",
+    _cheapest_first,
+    reference=True,
+    work=0.1,
+)
+GREEDY = Method(
+    "greedy",
+    "Greedy fixed list",
+    "A fixed list that adds the feature with most gain for its cost, one at a time.",
+    _greedy,
+    reference=True,
+    work=0.15,
+)

@@ -1,0 +1,26 @@
+"""Every method, by the name that the command line uses. A new method is one more line here."""
+
+from costscreen.common.errors import InputError
+from costscreen.methods.genetic import GENETIC
+from costscreen.methods.method import Method
+from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
+
+_ALL = (
+    GENETIC,
+    FREE_ONLY,
+    ALL_FEATURES,
+    CHEAPEST_FIRST,
+    GREEDY,
+)
+METHODS = {method.name: method for method in _ALL}
+
+DEFAULT_METHODS = ("genetic",)
+# Drawn beside whatever is asked for, where they apply.
+DEFAULT_REFERENCES = ("free-only", "all-features", "cheapest-first", "greedy")
+
+
+def find_method(name: str) -> Method:
+    method = METHODS.get(name.strip().lower())
+    if method is None:
+        raise InputError(f"There is no method '{name}'. Choose from: {', '.join(METHODS)}.")
+    return method

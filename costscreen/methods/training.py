@@ -1,0 +1,70 @@
+"""What the model-fitting methods share: their target, their rows, and a deficit's direction."""
+
+import numpy as np
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.models.encoding import Encoding
+from costscreen.stats.logit import expit
+
+# The width of the soft edge, in standard deviations of the index.
+_SOFTNESS = 0.3
+
+
+def graded_outcome(cohort: Cohort) -> Floats:
+    """The outcome from 0 to 1. For an index it is graded near the cut-off.
+
+    How far someone is from the cut-off says more than which side they are on, which steadies a
+    fit on a small cohort.
+    """
+    if cohort.surplus is None:
+        return cohort.positive.astype(float)
+    margin = cohort.surplus.sum(axis=1)
+    return expit(margin / (_SOFTNESS * margin.std()))
+
+
+def search_rows(cohort: Cohort, most: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """At most `most` rows to search on, the rarer class first, and weights that undo the tilt.
+
+    A search only ranks candidates. Whatever it finds is then fitted on every row.
+    """
+    weights = np.ones(len(cohort))
+    if len(cohort) <= most:
+        return np.arange(len(cohort)), weights
+    rarer, commoner = sorted((cohort.positive, ~cohort.positive), key=np.count_nonzero)
+    kept = min(np.count_nonzero(rarer), most // 2)
+    chosen = []
+    for members, count in ((rarer, kept), (commoner, most - kept)):
+        chosen.append(rng.choice(np.flatnonzero(members), count, replace=False))
+        weights[members] = np.count_nonzero(members) / count
+    rows = np.sort(np.concatenate(chosen))
+    return rows, weights[rows] / weights[rows].mean()
+
+
+def deficit_directions(cohort: Cohort, encoding: Encoding) -> Floats:
+    """For each column of the encoding's matrix: 1 or -1 if it adds to or takes from a deficit.
+
+    The other columns get 0. A weight against its direction would let a deficit lower the risk.
+    """
+    directions = np.zeros(1 + len(encoding.terms))
+    if cohort.deficits is None:
+        return directions
+    for deficit, feature in enumerate(cohort.deficits.features):
+        if feature < 0:
+            continue
+        answers, scores = cohort.values[:, feature], cohort.deficits.scores[:, deficit]
+        seen = ~np.isnan(answers + scores)
+        for position in np.flatnonzero(encoding.owner == feature):
+            term = encoding.terms[position]
+            if term.shape != "blank" and seen.any():
+                worth = answers[seen] == term.at if term.shape == "is" else answers[seen]
+                directions[1 + position] = _direction(worth, scores[seen])
+    return directions
+
+
+def _direction(worth: Floats | Flags, scores: Floats) -> float:
+    """Which way the scores run with `worth`; 0 if both ways, as for "too thin or too heavy"."""
+    steps = np.diff(scores[np.lexsort((scores, worth))])
+    rising = (steps >= 0).all()
+    falling = (np.diff(scores[np.lexsort((-scores, worth))]) <= 0).all()
+    return float(rising) - float(falling)

@@ -1,0 +1,122 @@
+"""Learn, from training rows alone, which terms stand for each feature."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.models.terms import Term, term_values
+from costscreen.records.column import Column
+
+# How a number enters: one slope, a slope for each stretch of its range, or a step for each band.
+Style = Literal["line", "curve", "bands"]
+
+# A blank, or a category, gets a term of its own only with this many rows to learn it from.
+_FEWEST_BLANKS = 15
+_FEWEST_IN_CATEGORY = 5
+_MOST_CATEGORIES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """Terms, and the centring and scaling that put them on one footing for a penalty."""
+
+    terms: tuple[Term, ...]
+    centre: Floats
+    scale: Floats
+
+    @property
+    def owner(self) -> Ints:
+        """The feature of each term."""
+        return np.array([term.feature for term in self.terms], np.int64)
+
+    def matrix(self, values: Floats) -> Floats:
+        """(rows, features) -> (1 + terms, rows), as the solver wants it."""
+        matrix = term_values((Term(0, "blank"), *self.terms), values)
+        matrix[0] = 1
+        matrix[1:] -= self.centre[:, None]
+        matrix[1:] /= self.scale[:, None]
+        return matrix
+
+    def columns_of(self, features: Flags) -> Ints:
+        """The matrix's columns for a set of features, the intercept's first."""
+        return np.flatnonzero(np.append(True, features[self.owner]))
+
+    def unscaled(self, beta: Floats) -> tuple[float, Floats]:
+        """Coefficients for `matrix` as an intercept and weights for the terms as they stand."""
+        weights = beta[1:] / self.scale
+        return float(beta[0] - weights @ self.centre), weights
+
+
+def learn_encoding(
+    features: Sequence[Column], values: Floats, positive: Flags, style: Style = "line"
+) -> Encoding:
+    """A blank takes each term's mean, and has its own term where blanks are common."""
+    terms: list[Term] = []
+    centres, scales = [], []
+    for position, column in enumerate(features):
+        answers = values[:, position : position + 1].copy()
+        seen = ~np.isnan(answers[:, 0])
+        own = _terms_for(column, answers[seen, 0], positive[seen], style)
+        for term, worth in zip(own, term_values(own, answers[seen]), strict=True):
+            if worth.min() < worth.max():
+                mean = significant(worth.mean(), 6)
+                terms.append(replace(term, feature=position, if_blank=mean))
+                centres.append(mean)
+                # Two standard deviations put a number on the scale of a yes/no answer.
+                scales.append(2 * worth.std() if term.shape == "ramp" else 1.0)
+        if min(seen.sum(), (~seen).sum()) >= _FEWEST_BLANKS:
+            terms.append(Term(position, "blank", if_blank=1.0))
+            centres.append(1 - seen.mean())
+            scales.append(1.0)
+    return Encoding(tuple(terms), np.array(centres), np.array(scales))
+
+
+def significant(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
+
+
+def _terms_for(column: Column, answers: Floats, positive: Flags, style: Style) -> list[Term]:
+    if not len(answers):
+        return []
+    if column.kind == "yes_no":
+        return [Term(0, "is", 1.0)]
+    if column.kind == "category":
+        counts = np.bincount(answers.astype(np.int64))
+        commonest = np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]
+        # Of two categories, one says it all.
+        levels = commonest[1:] if len(counts) == 2 else commonest
+        common = sorted(level for level in levels if counts[level] >= _FEWEST_IN_CATEGORY)
+        return [Term(0, "is", float(level)) for level in common]
+    knots = _knots(answers, positive, style)
+    if style == "bands":
+        return [Term(0, "from", knot) for knot in knots[1 : None if len(knots) < 6 else -1]]
+    return [Term(0, "ramp", low, high) for low, high in pairwise(knots)]
+
+
+def _knots(answers: Floats, positive: Flags, style: Style) -> list[float]:
+    """Where a number's stretches meet. The outer two tame outliers and typing slips."""
+    distinct = np.unique(answers)
+    few = len(distinct) <= 12
+    ends = distinct[[0, -1]] if few else np.quantile(answers, [0.005, 0.995], method="nearest")
+    ends = distinct[[0, -1]] if ends[0] == ends[1] else ends
+    cases = positive.sum()
+    rarer = min(cases, len(answers) - cases)
+    stretches = int(np.clip(np.sqrt(rarer / 30), 1, 6)) if style == "curve" else 1
+    if style == "bands":
+        stretches = int(np.clip(np.sqrt(rarer / 8), 4, 8))
+    inner = np.empty(0)
+    if stretches > 1 and rarer:
+        # Weighing the classes equally puts knots where a rare class lies.
+        balance = np.where(positive, 1 / cases, 1 / (len(answers) - cases))
+        shares = np.arange(1, stretches) / stretches
+        inner = np.quantile(answers, shares, weights=balance, method="inverted_cdf")
+    knots = np.clip(np.concatenate([ends, inner]), *ends)
+    if few:
+        return np.unique(knots).tolist()
+    # Round to about a hundredth of the middle half's span, so that people can read them.
+    span = np.subtract(*np.quantile(distinct, [0.75, 0.25]))
+    return np.unique(knots.round(1 - int(np.floor(np.log10(span))))).tolist()

@@ -1,0 +1,119 @@
+"""Order features by how much each adds to a logistic model for its cost."""
+
+import numpy as np
+
+from costscreen.cohort.costs import Costs
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.progress import Progress
+from costscreen.models.encoding import Encoding
+from costscreen.models.solver import hessian_at, ridge, solve
+from costscreen.stats.logit import expit
+
+
+class ForwardSelection:
+    """A growing logistic model that knows what each other feature would add to it.
+
+    Gains are score tests, so no candidate is ever fitted: a step costs one small fit and some
+    algebra on a Hessian of all the columns.
+    """
+
+    def __init__(self, encoding: Encoding, matrix: Floats, target: Floats, weights: Floats) -> None:
+        self._encoding, self._matrix, self._target = encoding, matrix, target
+        self._owner = np.append(-1, encoding.owner)
+        self._penalty = ridge(len(matrix))
+        self._beta = np.zeros(len(matrix))
+        self._weights = weights
+        self._hessian = hessian_at(matrix, weights / 4, self._penalty)
+        self._gradient = np.zeros(len(matrix))
+        self._left = self._hessian
+
+    def refit(self, chosen: Flags, weights: Floats | None = None) -> Floats:
+        """Make the gains exact for the `chosen` features. Returns each row's log-odds."""
+        self._weights = self._weights if weights is None else weights
+        matrix, target, penalty = self._matrix, self._target, self._penalty
+        columns = self._encoding.columns_of(chosen)
+        beta = self._beta[columns]
+        solve(matrix, columns, target, self._weights, penalty, False, self._hessian, beta, 1e-4)
+        self._beta[:] = 0
+        self._beta[columns] = beta
+        scores = self._beta @ matrix
+        risk = expit(scores)
+        self._hessian = hessian_at(matrix, self._weights * risk * (1 - risk), penalty)
+        self._gradient = matrix @ (self._weights * (target - risk)) - penalty * self._beta
+        self._left = self._hessian.copy()
+        self._absorb(columns)
+        # Graded targets scatter less than yes/no ones, and so does a useless feature's gain.
+        scatter = self._weights**2 @ (target - risk) ** 2
+        self._noise = scatter / (self._weights @ (risk * (1 - risk)))
+        return scores
+
+    def add(self, feature: int) -> None:
+        """Take a feature in without refitting: the gains follow the quadratic approximation."""
+        self._absorb(np.flatnonzero(self._owner == feature))
+
+    def gain(self, features: Ints) -> float:
+        """Twice the log-likelihood that the features would add, less what chance would add."""
+        columns = np.flatnonzero(np.isin(self._owner, features))
+        gradient = self._gradient[columns]
+        inverse = np.linalg.inv(self._left[np.ix_(columns, columns)])
+        freedom = len(columns) - inverse.diagonal() @ self._penalty[columns]
+        return float(gradient @ inverse @ gradient - self._noise * freedom)
+
+    def gains(self, candidates: Flags) -> Floats:
+        """`gain` of each candidate alone, (features,); minus infinity for the others."""
+        gains = np.where(candidates, 0.0, -np.inf)
+        sizes = np.bincount(self._owner[1:], minlength=len(candidates))
+        starts = 1 + np.cumsum(sizes) - sizes
+        for size in np.unique(sizes[candidates & (sizes > 0)]):
+            alike = np.flatnonzero(candidates & (sizes == size))
+            columns = starts[alike, None] + np.arange(size)
+            inverse = np.linalg.inv(self._left[columns[:, :, None], columns[:, None, :]])
+            gradient = self._gradient[columns]
+            freedom = size - np.einsum("fii,fi->f", inverse, self._penalty[columns])
+            gains[alike] = np.einsum("fi,fij,fj->f", gradient, inverse, gradient)
+            gains[alike] -= self._noise * freedom
+        return gains
+
+    def _absorb(self, columns: Ints) -> None:
+        across = self._left[columns]
+        solved = np.linalg.solve(across[:, columns], across)
+        self._gradient -= solved.T @ self._gradient[columns]
+        self._left -= across.T @ solved
+
+
+def best_value(selection: ForwardSelection, costs: Costs, chosen: Flags, offered: Flags) -> int:
+    """The offered feature with most gain for its cost. A group's charge is shared out."""
+    gains, extra = selection.gains(offered), costs.of_next(chosen)
+    if gains.max() <= 0:
+        return int(gains.argmax())
+    value = gains / np.maximum(extra, 1e-12)
+    for group in costs.groups:
+        members = np.array([member for member in group.members if gains[member] > 0], np.int64)
+        if len(members) < 2 or chosen[list(group.members)].any():
+            continue
+        prices = np.array(costs.prices)[members]
+        ranked = np.argsort(-gains[members] / np.maximum(prices, 1e-12), kind="stable")
+        for count in range(2, min(len(members), 6) + 1):
+            bundle = ranked[:count]
+            cost = max(group.charge + prices[bundle].sum(), 1e-12)
+            leader = members[ranked[0]]
+            value[leader] = max(value[leader], selection.gain(members[bundle]) / cost)
+    return int(value.argmax())
+
+
+def greedy_order(
+    selection: ForwardSelection, costs: Costs, start: Flags, progress: Progress
+) -> list[int]:
+    """Every feature outside `start`, best value first."""
+    chosen, order = start.copy(), list[int]()
+    refit_at = 0
+    while not chosen.all():
+        progress(len(order) / np.count_nonzero(~start))
+        if len(order) >= refit_at:
+            # Later features move the model less, so it is refitted less often.
+            selection.refit(chosen)
+            refit_at = int(1.3 * len(order)) + 1
+        order.append(best_value(selection, costs, chosen, ~chosen))
+        chosen[order[-1]] = True
+        selection.add(order[-1])
+    return order

@@ -1,0 +1,79 @@
+"""Terms: the columns that a model sees. Each is a plain function of one feature's answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numba import njit
+
+from costscreen.common.arrays import Floats, Ints
+
+Shape = Literal["ramp", "from", "is", "blank"]
+_SHAPES = ("ramp", "from", "is", "blank")
+
+
+@dataclass(frozen=True)
+class Term:
+    """With x the coded answer, a term is worth:
+
+    ramp   x, held between `at` and `to`
+    from   1 if x >= `at`, else 0
+    is     1 if x == `at`, else 0
+    blank  0
+
+    and `if_blank` where the answer could not be obtained.
+    """
+
+    feature: int
+    shape: Shape
+    at: float = 0.0
+    to: float = 0.0
+    if_blank: float = 0.0
+
+
+def pack(terms: Sequence[Term]) -> Floats:
+    """Terms as an array for the kernels: (terms, 5)."""
+    rows = [(t.feature, _SHAPES.index(t.shape), t.at, t.to, t.if_blank) for t in terms]
+    return np.array(rows, float).reshape(-1, 5)
+
+
+def term_values(terms: Sequence[Term], values: Floats) -> Floats:
+    """(rows, features) -> (terms, rows)."""
+    out = np.empty((len(terms), len(values)))
+    _fill(pack(terms), np.ascontiguousarray(values), out)
+    return out
+
+
+@njit(nogil=True, cache=True)
+def weighted_sums(packed: Floats, weights: Floats, choice: Ints, values: Floats) -> Floats:
+    """Each row's sum of terms, with row `choice[row]` of `weights`, (choices, terms)."""
+    sums = np.zeros(len(values))
+    for row in range(len(values)):
+        for term in range(len(packed)):
+            weight = weights[choice[row], term]
+            if weight != 0:
+                sums[row] += weight * _value(packed, term, values[row, int(packed[term, 0])])
+    return sums
+
+
+@njit(nogil=True, cache=True)
+def _fill(packed: Floats, values: Floats, out: Floats) -> None:
+    block = 256  # Rows are read across and written down, so keep a block of them in cache.
+    for start in range(0, len(values), block):
+        for term in range(len(packed)):
+            feature = int(packed[term, 0])
+            for row in range(start, min(start + block, len(values))):
+                out[term, row] = _value(packed, term, values[row, feature])
+
+
+@njit(nogil=True, cache=True, inline="always")
+def _value(packed: Floats, term: int, answer: float) -> float:
+    shape, at = packed[term, 1], packed[term, 2]
+    if np.isnan(answer):
+        return packed[term, 4]
+    if shape == 0:
+        return min(max(answer, at), packed[term, 3])
+    if shape == 1:
+        return 1.0 if answer >= at else 0.0
+    return 1.0 if shape == 2 and answer == at else 0.0

@@ -1,0 +1,49 @@
+"""Estimates with 95% intervals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from costscreen.common.arrays import Floats
+
+Z_95 = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    def lowered(self, amount: float) -> "Estimate":
+        """A proportion and its interval, moved down by `amount`."""
+        return Estimate(
+            *(min(1.0, max(0.0, x - amount)) for x in (self.value, self.low, self.high))
+        )
+
+
+def wilson(hits: float, people: float) -> Estimate:
+    """A proportion with Wilson's score interval."""
+    share = hits / people
+    spread = Z_95**2 / people
+    centre = (share + spread / 2) / (1 + spread)
+    half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
+
+
+def mean_of_two(first: Estimate, second: Estimate) -> Estimate:
+    """The mean of two independent estimates, by recovering their variances (Newcombe)."""
+    value = (first.value + second.value) / 2
+    below = math.hypot(first.value - first.low, second.value - second.low) / 2
+    above = math.hypot(first.high - first.value, second.high - second.value) / 2
+    return Estimate(value, value - below, value + above)
+
+
+def weighted_mean(values: Floats, weights: Floats) -> Estimate:
+    """A mean over people, where the weights of one person's rows sum to 1."""
+    # Sums of equal prices differ in the last bit, which must not put a cost over its budget.
+    mean = round(float(np.average(values, weights=weights)), 9)
+    variance = np.average((values - mean) ** 2, weights=weights) / max(weights.sum() - 1, 1)
+    half = round(Z_95 * math.sqrt(variance), 9)
+    return Estimate(mean, mean - half, mean + half)

@@ -1,0 +1,104 @@
+"""The result of validating a method: held-out figures at each cost, with the test for each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.screens import Result, ScreeningTest
+from costscreen.stats.intervals import Estimate
+from costscreen.stats.metrics import TwoByTwo
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What held-out results are compared with. Every array is (rows,), in the cohort's order."""
+
+    positive: Flags
+    weights: Floats
+    # Equal for rows of one person.
+    person: Ints
+    fold: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """What each row got from the test that was designed without it. Every array is (rows,)."""
+
+    result: NDArray[np.int8]
+    risk: NDArray[np.float32]
+    cost: NDArray[np.float32]
+
+    @property
+    def referred(self) -> Flags:
+        """An incomplete result counts as a referral."""
+        return self.result != Result.NEGATIVE
+
+    @property
+    def ranking(self) -> Floats:
+        """Risks for a ROC curve: someone incomplete is referred at any cut-off."""
+        return np.where(self.result == Result.INCOMPLETE, 1.0, self.risk.astype(float))
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Sensitivity, specificity, predictive values and accuracy are properties of `table`."""
+
+    table: TwoByTwo
+    auc: Estimate
+    mean_cost: Estimate
+    highest_cost: float
+    mean_items: float
+    # People, included in the table as referred.
+    incomplete: float
+    # The share put in the right class, where the outcome has three or more and the test tells.
+    class_accuracy: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    """The shares of all people who finish after a number of rounds, and their mean cost."""
+
+    rounds: int
+    negative: float
+    positive: float
+    incomplete: float
+    mean_cost: float
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One budget, used in every fold."""
+
+    budget: float
+    figures: Figures
+    held_out: HeldOut
+    # The same procedure refitted on everyone.
+    test: ScreeningTest
+    # (folds, features): the share of each fold's people who were asked for each feature.
+    asked_share: Floats
+    # How `test` itself runs on the cohort; empty for a test that cannot be exported. It says
+    # where people stop and what they cost, and nothing about accuracy.
+    pathway: tuple[Stop, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    # As in curve.csv: "staged", "genetic (svm, none)", "icare-distilled".
+    name: str
+    title: str
+    method: str
+    points: tuple[Point, ...]
+    truth: Truth
+    reference: bool
+    exportable: bool
+    # Whether the automatic choice considers it.
+    candidate: bool
+    # For a distilled or rounded curve, the name of the one it was made from.
+    source: str | None = None
+
+    def at_budget(self, budget: float) -> Point:
+        """The point that stands for `budget`: repeats of a point are not kept."""
+        within = [point for point in self.points if point.budget <= budget]
+        return within[-1] if within else self.points[0]

@@ -1,0 +1,54 @@
+"""A finished run, with all that a reader needs to know about where its figures came from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from costscreen import __version__
+from costscreen.cohort.cohort import Cohort, Flow
+from costscreen.validation.curve import Curve
+from costscreen.validation.settings import Settings
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    """The records in counts. It holds nothing about any one person."""
+
+    # The file's name, without its folder.
+    name: str
+    fingerprint: str
+    flow: Flow
+    rows: int
+    people: int
+    positives: float
+    # Set where the outcome is a frailty index. Its deficits are then among the test's items, so
+    # the figures show agreement with the index, not with an independent assessment.
+    index_above: float | None
+
+    @classmethod
+    def of(cls, cohort: Cohort, name: str, fingerprint: str) -> "DataSummary":
+        people = round(float(cohort.weights.sum()))
+        positives = float(cohort.weights @ cohort.positive)
+        return cls(
+            name, fingerprint, cohort.flow, len(cohort), people, positives, cohort.index_above
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    data: DataSummary
+    settings: Settings
+    curves: tuple[Curve, ...]
+    # False where the run was cancelled, and holds only the methods that had finished.
+    complete: bool
+    finished: str
+    version: str
+
+    @classmethod
+    def now(
+        cls, data: DataSummary, settings: Settings, curves: tuple[Curve, ...], complete: bool = True
+    ) -> "Run":
+        finished = datetime.now().astimezone().isoformat(timespec="seconds")
+        return cls(data, settings, curves, complete, finished, __version__)
+
+    def curve(self, name: str) -> Curve | None:
+        return next((curve for curve in self.curves if curve.name == name), None)

@@ -1,0 +1,57 @@
+"""The outer folds, which every method in a run shares."""
+
+import numpy as np
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.arrays import Ints
+from costscreen.common.errors import InputError
+from costscreen.stats.folds import stratified_folds, whole_group_folds
+from costscreen.validation.curve import Truth
+from costscreen.validation.settings import Settings
+
+# Each fit must have enough of a class to make inner folds from.
+_FEWEST_TO_TRAIN_ON = 3
+
+
+def outer_folds(cohort: Cohort, settings: Settings) -> Truth:
+    rng = np.random.default_rng(settings.seed)
+    _check_enough(cohort, settings.folds)
+    if settings.hold_out_facilities:
+        fold = _facility_folds(cohort, settings.folds, rng)
+    else:
+        # Positive classes sort last, so a person who was ever positive is dealt as one.
+        strata = cohort.labels + len(cohort.target.classes) * cohort.positive
+        fold = stratified_folds(strata, cohort.person, settings.folds, rng)
+    for each in range(fold.max() + 1):
+        training = cohort.positive[fold != each]
+        if min(training.sum(), (~training).sum()) < _FEWEST_TO_TRAIN_ON:
+            raise InputError(
+                f"Nearly everyone who is {cohort.target.positive_name}, or who is "
+                f"{cohort.target.negative_name}, falls in one fold, which leaves too few to learn "
+                "from. Add records, use more folds, or do not hold out whole facilities."
+            )
+    return Truth(cohort.positive, cohort.weights, cohort.person, fold)
+
+
+def _check_enough(cohort: Cohort, folds: int) -> None:
+    target = cohort.target
+    sides = ((target.positive_name, cohort.positive), (target.negative_name, ~cohort.positive))
+    for name, rows in sides:
+        people = len(np.unique(cohort.person[rows]))
+        if people < folds:
+            raise InputError(
+                f"Too few people are {name} for {folds} folds: there are {people}, and each fold "
+                "needs at least one. Add records, change the outcome, or use fewer folds."
+            )
+
+
+def _facility_folds(cohort: Cohort, folds: int, rng: np.random.Generator) -> Ints:
+    if cohort.facility is None:
+        raise InputError("To hold out whole facilities, say which column names the facility.")
+    # Someone who moved home is held out with their first one, so that their rows stay together.
+    _, first_row, person = np.unique(cohort.person, return_index=True, return_inverse=True)
+    home = cohort.facility[first_row][person]
+    homes = len(np.unique(home))
+    if homes < 2:
+        raise InputError("Whole facilities cannot be held out: the records have only one.")
+    return whole_group_folds(home, min(folds, homes), rng)

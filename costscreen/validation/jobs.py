@@ -1,0 +1,149 @@
+"""One method's share of a run: a fit for each fold and one on everyone, pooled into curves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, part_of
+from costscreen.methods.budgets import SLACK, budget_grid
+from costscreen.methods.conversions import conversions_for
+from costscreen.methods.method import Preview, Task
+from costscreen.methods.options import parse_options
+from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS, find_method
+from costscreen.screens import ScreeningTest
+from costscreen.validation.curve import Curve, Point, Truth
+from costscreen.validation.scoring import Trial, pool_point, try_tests
+from costscreen.validation.settings import EFFORTS, MethodChoice, Settings
+
+# Enough people to draw a pathway from.
+_PATHWAY_ROWS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One fit's part in one curve, by budget. Only the fit on everyone keeps its tests."""
+
+    tests: list[ScreeningTest]
+    trials: list[Trial]
+
+
+class Job:
+    """A method gives its own curve, then one for each conversion (distilling, rounding)."""
+
+    def __init__(
+        self, cohort: Cohort, truth: Truth, settings: Settings, choice: MethodChoice, wanted: bool
+    ) -> None:
+        self._cohort, self._truth, self._settings, self._wanted = cohort, truth, settings, wanted
+        self.method = method = find_method(choice.method)
+        self._options = parse_options(method.name, method.options, choice.options)
+        self.name = replace(choice, method=method.name).name
+        self.title = method.title + (f" ({choice.variant})" if choice.variant else "")
+        goal = settings.goal
+        self._budgets = budget_grid(cohort.costs, method.adaptive, goal.budget, goal.cap)
+        conversions = conversions_for(
+            method, self._options, settings.score_cards, settings.distil_to
+        )
+        self._conversions = conversions if wanted else ()
+        # The last fit holds nobody out.
+        self.fits = int(truth.fold.max()) + 2
+
+    def fit(
+        self, fold: int, progress: Progress, preview: Callable[[Sequence[Preview]], None]
+    ) -> list[Fit]:
+        """Design without the fold's people, then test them. Returns a Fit for each curve."""
+        cohort, settings, final = self._cohort, self._settings, fold == self.fits - 1
+        held_out = self._truth.fold == fold
+        sample = slice(None, None, -(-len(cohort) // _PATHWAY_ROWS))
+        people = cohort.values[sample] if final else cohort.values[held_out]
+        task = Task(
+            cohort.take(np.flatnonzero(~held_out)),
+            self._budgets,
+            seed=int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0]),
+            min_sensitivity=settings.goal.min_sensitivity,
+            cap=settings.goal.cap,
+            effort=EFFORTS[settings.effort],
+        )
+        marks = np.cumsum([0, 1, *(0.4 for _ in self._conversions)])
+        fits: list[Fit] = []
+        tests: list[ScreeningTest] = []
+        for step, conversion in enumerate((None, *self._conversions)):
+            part = part_of(progress, marks[step] / marks[-1], marks[step + 1] / marks[-1])
+            task = replace(task, progress=part_of(part, 0, 0.85))
+            if conversion is None:
+                tests = self.method.design(replace(task, preview=preview), self._options)
+            else:
+                tests = conversion.convert(task, tests)
+            tried = not final or self._exportable(step)
+            trials = try_tests(tests, people, part_of(part, 0.85, 1)) if tried else []
+            fits.append(Fit(tests if final else [], trials))
+        return fits
+
+    def curves(self, fits: Sequence[list[Fit]]) -> list[Curve]:
+        """Pool the results of `fit`, given in fold order."""
+        curves: list[Curve] = []
+        name, title = self.name, self.title
+        for step, conversion in enumerate((None, *self._conversions)):
+            if conversion is not None:
+                name, title = f"{name}-{conversion.suffix}", f"{title}, {conversion.title}"
+            curves.append(
+                Curve(
+                    name=name,
+                    title=title,
+                    method=self.method.name,
+                    points=self._points([fit[step] for fit in fits]),
+                    truth=self._truth,
+                    reference=self.method.reference,
+                    exportable=self._exportable(step),
+                    candidate=self._wanted and step == len(self._conversions),
+                    source=curves[-1].name if curves else None,
+                )
+            )
+        return curves
+
+    def _exportable(self, step: int) -> bool:
+        return step > 0 or self.method.exportable
+
+    def _points(self, fits: Sequence[Fit]) -> tuple[Point, ...]:
+        *folds, final = fits
+        points, before = [], None
+        for position, budget in enumerate(self._budgets):
+            trials, test = [fold.trials[position] for fold in folds], final.tests[position]
+            if [test, *trials] != before or budget == self._settings.goal.budget:
+                own = final.trials[position] if final.trials else None
+                points.append(pool_point(self._cohort, self._truth, budget, trials, test, own))
+            before = [test, *trials]
+        return tuple(points)
+
+
+def plan_jobs(cohort: Cohort, truth: Truth, settings: Settings) -> list[Job]:
+    """The methods asked for and their references, quickest first so that the plot fills early."""
+    _check_affordable(cohort, settings)
+    if not settings.methods:
+        raise InputError("Choose at least one method to run.")
+    # A reference is chosen from only when nothing else was asked for.
+    only_references = all(find_method(choice.method).reference for choice in settings.methods)
+    jobs: dict[str, Job] = {}
+    for choice in settings.methods:
+        method = find_method(choice.method)
+        if obstacle := method.obstacle(cohort):
+            raise InputError(f"{method.title} cannot run: {obstacle}")
+        job = Job(cohort, truth, settings, choice, only_references or not method.reference)
+        jobs[job.name] = job
+    for name in DEFAULT_REFERENCES if settings.references else ():
+        if name not in jobs and not METHODS[name].obstacle(cohort):
+            jobs[name] = Job(cohort, truth, settings, MethodChoice(name), wanted=False)
+    return sorted(jobs.values(), key=lambda job: job.method.work)
+
+
+def _check_affordable(cohort: Cohort, settings: Settings) -> None:
+    costs = cohort.costs
+    floor = float(costs.of(costs.required))
+    for name, limit in (("budget", settings.goal.budget), ("cap", settings.goal.cap)):
+        if limit is not None and limit + SLACK < floor:
+            raise InputError(
+                f"The features marked 'always' cost {floor:g} {costs.unit}, more than the {name} "
+                f"of {limit:g}. Raise the {name}, or mark fewer features 'always'."
+            )
