@@ -9,6 +9,9 @@ from costscreen.cohort.costs import Costs
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.records.column import Column
 
+# An index within this of the cut-off is on it, and so not above: 7/35 is not above 0.2.
+TIE = 1e-12
+
 
 @dataclass(frozen=True)
 class Target:
@@ -30,6 +33,17 @@ class Flow:
 
     rows_read: int = 0
     left_out: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A row of the cost sheet that would be unsafe or useless as a feature."""
+
+    column: str
+    # A stable name: identifier, date, id, facility, outcome, constant or derived.
+    kind: str
+    # Completes "It is not used because ...".
+    reason: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +76,7 @@ class Cohort:
     # Present where the outcome is an index, or the cost sheet marks deficits.
     deficits: Deficits | None = None
     flow: Flow = field(default_factory=Flow)
+    dropped: tuple[Dropped, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -96,7 +111,7 @@ class Cohort:
         """
         if self.deficits is None or self.index_above is None:
             return None
-        return np.nan_to_num(self.deficits.scores - self.index_above)
+        return np.nan_to_num(self.deficits.scores - (self.index_above + TIE))
 
     def take(self, rows: Ints) -> "Cohort":
         return replace(

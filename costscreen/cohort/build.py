@@ -1,0 +1,193 @@
+"""From the records and the analyst's question to a cohort that is safe to learn from."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from costscreen.cohort.cohort import Cohort, Deficits, Dropped, Flow, Target
+from costscreen.cohort.index import (
+    MOST_MISSING,
+    Deficit,
+    index_of,
+    label_by_index,
+    marked_deficits,
+    score_deficits,
+)
+from costscreen.cohort.leaks import find_derived
+from costscreen.cohort.outcome import label_by_column
+from costscreen.cohort.question import Question
+from costscreen.cohort.repeats import (
+    add_unlikely_twins,
+    evident_id_column,
+    find_sure_copies,
+    join_people,
+    person_numbers,
+)
+from costscreen.cohort.sheet import CostRow, costs_of
+from costscreen.cohort.words import find_column
+from costscreen.common.arrays import Floats, Ints
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.records import Records
+
+COPIES = "copy of another row"
+NO_OUTCOME = "no outcome"
+NO_INDEX = f"over {MOST_MISSING:.0%} of the deficits blank"
+
+
+def build_cohort(records: Records, question: Question, progress: Progress = no_progress) -> Cohort:
+    """The features are the sheet's rows, in order, less the `never` ones and `Cohort.dropped`."""
+    candidates = _candidates(records, question)
+    roles = _roles(records, question)
+    deficits, scores = _deficits(records, question, part_of(progress, 0, 0.1))
+    index = None if scores is None else index_of(scores)
+    target, labels = _label(records, question, index)
+    sources = [{_name(records, c, "a deficit") for c in deficit.columns} for deficit in deficits]
+
+    answers = [
+        c.name for c in records.columns if c.kind != "identifier" and c.name != roles.get("id")
+    ]
+    person = person_numbers(records, roles.get("id"))
+    repeats = find_sure_copies(records, answers, person, part_of(progress, 0.1, 0.25))
+    sure_rows = np.flatnonzero(repeats.is_original & (labels >= 0))
+
+    # A total changes with each of its items and so hides near twins: where rows repeat, derived
+    # columns must be known even if the sheet does not list them.
+    has_twins = repeats.is_original.sum() > repeats.pattern.max() + 1
+    tested = set(answers if has_twins else (row.feature for row in candidates))
+    tested.intersection_update(answers)
+    tested.discard(roles.get("outcome"))
+    totals = [] if scores is None or index is None else [index, np.nansum(scores, axis=1)]
+    derived = find_derived(
+        [column for column in records.columns if column.name in tested and column.kind != "date"],
+        lambda name: records.readable_values(name)[sure_rows],
+        labels[sure_rows],
+        np.array(target.positive)[labels[sure_rows]],
+        [total[sure_rows].round(9) for total in totals],
+        set().union(*sources),
+        part_of(progress, 0.25, 0.6),
+    )
+    free_answers = [name for name in answers if name not in derived]
+    repeats = add_unlikely_twins(records, free_answers, repeats, part_of(progress, 0.6, 0.85))
+
+    counted = repeats.is_original | question.keep_copies
+    rows = np.flatnonzero(counted & (labels >= 0))
+    left_out = (
+        (COPIES, int((~counted).sum())),
+        (NO_INDEX if question.index else NO_OUTCOME, int(counted.sum()) - len(rows)),
+    )
+    dropped = _unsafe(records, candidates, roles, derived, rows)
+    kept = [row for row in candidates if row.feature not in dropped]
+    if not kept:
+        reasons = "".join(
+            f'"{d.column}" is not used: {d.reason}. ' for d in [*dropped.values()][:3]
+        )
+        raise InputError(
+            f"No column of {records.name} is left to design a test from. {reasons}"
+            'List other columns in the cost sheet, and do not mark them all "never".'
+        )
+    positions = {row.feature: position for position, row in enumerate(kept)}
+    settled_by = [positions.get(min(names), -1) if len(names) == 1 else -1 for names in sources]
+    facility = roles.get("facility")
+    return Cohort(
+        features=tuple(records.column(row.feature) for row in kept),
+        values=_gather(records, list(positions), rows, part_of(progress, 0.85, 1)),
+        costs=costs_of(kept, question.costs.unit),
+        target=target,
+        labels=labels[rows],
+        person=pd.factorize(join_people(person, repeats)[rows])[0],
+        source_rows=rows,
+        facility=None if facility is None else pd.factorize(records.keys(facility)[rows])[0],
+        deficits=None if scores is None else Deficits(scores[rows], np.array(settled_by)),
+        flow=Flow(records.rows_read, (*records.left_out, *(step for step in left_out if step[1]))),
+        dropped=tuple(dropped.values()),
+    )
+
+
+def _name(records: Records, name: str, wanted_as: str) -> str:
+    return find_column(records, name, wanted_as).name
+
+
+def _candidates(records: Records, question: Question) -> list[CostRow]:
+    """The rows in use, with each feature spelled as the records spell it."""
+    rows = tuple(
+        replace(row, feature=_name(records, row.feature, "a feature in the cost sheet"))
+        for row in question.costs.rows
+        if row.use != "never"
+    )
+    # Making a sheet of them refuses two spellings of one column.
+    return list(replace(question.costs, rows=rows).rows)
+
+
+def _roles(records: Records, question: Question) -> dict[str, str]:
+    """The columns that have a job other than being a feature."""
+    named = {
+        "outcome": question.outcome.column if question.outcome else None,
+        "id": question.id_column or evident_id_column(records),
+        "facility": question.facility_column,
+    }
+    return {role: _name(records, name, f"the {role}") for role, name in named.items() if name}
+
+
+def _deficits(
+    records: Records, question: Question, progress: Progress
+) -> tuple[tuple[Deficit, ...], Floats | None]:
+    if question.index:
+        return question.index.deficits, score_deficits(records, question.index.deficits, progress)
+    marked = marked_deficits(question.costs)
+    # Beside an outcome column the marks are only a hint, so none, or an unusable one, is no error.
+    with suppress(InputError):
+        return marked, score_deficits(records, marked, progress)
+    return (), None
+
+
+def _label(records: Records, question: Question, index: Floats | None) -> tuple[Target, Ints]:
+    if question.outcome and not question.index:
+        return label_by_column(records, question.outcome)
+    if question.index and index is not None and not question.outcome:
+        return label_by_index(index, question.index.above, records.name)
+    raise InputError("Choose what the test should find: an outcome column or a frailty index.")
+
+
+def _unsafe(
+    records: Records,
+    candidates: list[CostRow],
+    roles: dict[str, str],
+    derived: dict[str, str],
+    rows: Ints,
+) -> dict[str, Dropped]:
+    def fault(name: str) -> tuple[str, str] | None:
+        for role, reason in (
+            ("outcome", "it is the outcome"),
+            ("id", "it is the resident's number"),
+            ("facility", "it names the facility"),
+        ):
+            if roles.get(role) == name:
+                return role, reason
+        if records.column(name).kind == "identifier":
+            return "identifier", "it holds names, numbers or free text that could identify people"
+        if records.column(name).kind == "date":
+            return "date", "it is a date"
+        if name in derived:
+            return "derived", derived[name]
+        values = records.values(name)[rows]
+        if np.isnan(values).all():
+            return "constant", "it is blank for everyone"
+        if np.nanmin(values) == np.nanmax(values):
+            return "constant", "everyone who has an answer has the same one"
+        return None
+
+    names = (row.feature for row in candidates)
+    return {name: Dropped(name, *found) for name in names if (found := fault(name))}
+
+
+def _gather(records: Records, names: list[str], rows: Ints, progress: Progress) -> Floats:
+    """(rows, features), filled a few columns at a time, which is kinder to the cache than one."""
+    values = np.empty((len(rows), len(names)))
+    for start in range(0, len(names), 8):
+        progress(start / len(names))
+        block = np.array([records.values(name)[rows] for name in names[start : start + 8]])
+        values[:, start : start + 8] = block.T
+    return values

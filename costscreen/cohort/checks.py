@@ -1,0 +1,216 @@
+"""What the analyst should know before a run. Every finding is safe to ignore."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from costscreen.cohort.build import COPIES, NO_INDEX, NO_OUTCOME, build_cohort
+from costscreen.cohort.cohort import Cohort
+from costscreen.cohort.leaks import Tally, is_strong
+from costscreen.cohort.question import Question
+from costscreen.cohort.repeats import evident_id_column
+from costscreen.cohort.sample_size import parameters_of, people_needed
+from costscreen.cohort.words import listed, plain
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.records import Records, fold
+
+# An error stops a run; a question needs the analyst's knowledge; advice may be taken or left; a
+# note says what has been done already.
+Severity = Literal["error", "question", "advice", "note"]
+Cure = Callable[[Question], Question]
+
+MOSTLY_BLANK = 0.5
+_FACILITY_HEADING = re.compile(r"(facility|home|care home|site|racf)( ?(id|name|code|no|number))?")
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    severity: Severity
+    message: str
+    columns: tuple[str, ...] = ()
+    # The words on the button, and what it does. Cures can be applied one after another.
+    cure_label: str = ""
+    cure: Cure | None = field(default=None, compare=False)
+
+
+def check_question(
+    records: Records, question: Question, progress: Progress = no_progress
+) -> tuple[Finding, ...]:
+    """The findings, most pressing first. A question that cannot be run gives one error."""
+    try:
+        cohort = build_cohort(records, question, part_of(progress, 0, 0.7))
+    except InputError as error:
+        return (Finding("cannot_run", "error", str(error)),)
+    return check_cohort(records, question, cohort, part_of(progress, 0.7, 1))
+
+
+def check_cohort(
+    records: Records, question: Question, cohort: Cohort, progress: Progress = no_progress
+) -> tuple[Finding, ...]:
+    """The same findings, for a caller that has built the cohort already."""
+    tallies = []
+    for position, column in enumerate(cohort.features):
+        progress(position / len(cohort.features))
+        tally = Tally.of(column, cohort.values[:, position])
+        tallies.append(_Feature.of(column.name, tally, parameters_of(column, tally), cohort))
+    return (
+        *_strong_predictors(tallies),
+        *_unnamed_facility(records, question),
+        *_mostly_blank(tallies),
+        *_too_few_cases(cohort, tallies),
+        *_dropped(cohort),
+        *_repeats(records, question, cohort),
+        *_without_outcome(cohort),
+        *_retired_instrument(cohort),
+    )
+
+
+@dataclass(frozen=True)
+class _Feature:
+    name: str
+    auc: float
+    blank: float
+    # The share of everyone with an answer other than the commonest.
+    spread: float
+    parameters: int
+
+    @classmethod
+    def of(cls, name: str, tally: Tally, parameters: int, cohort: Cohort) -> "_Feature":
+        spread = (tally.counts.sum() - tally.counts.max()) / len(cohort)
+        return cls(name, tally.auc(cohort.positive), 1 - tally.known.mean(), spread, parameters)
+
+
+def _leave_out(name: str, severity: Severity, message: str, columns: list[str]) -> Finding:
+    wanted = {fold(column) for column in columns}
+
+    def cure(question: Question) -> Question:
+        rows = [feature for feature in question.costs.features if fold(feature) in wanted]
+        return replace(question, costs=question.costs.with_use(rows, "never"))
+
+    label = "Leave it out" if len(columns) == 1 else f"Leave these {len(columns)} out"
+    return Finding(name, severity, message, tuple(columns), label, cure)
+
+
+def _strong_predictors(features: list[_Feature]) -> Iterator[Finding]:
+    for feature in features:
+        if is_strong(feature.auc):
+            message = (
+                f'"{feature.name}" alone predicts the outcome very well '
+                f"(AUC {max(feature.auc, 1 - feature.auc):.2f}). If it is worked out from the "
+                "outcome, or known only afterwards, leave it out. Otherwise keep it."
+            )
+            yield _leave_out("strong_predictor", "question", message, [feature.name])
+
+
+def _unnamed_facility(records: Records, question: Question) -> Iterator[Finding]:
+    names = [c.name for c in records.columns if _FACILITY_HEADING.fullmatch(plain(c.name))]
+    if names and question.facility_column is None:
+        yield Finding(
+            "unnamed_facility",
+            "question",
+            f'Is "{names[0]}" the facility? If so it should not be a feature, as the test would '
+            "not carry over to another home, and results can be given by facility.",
+            (names[0],),
+            "Use it as the facility",
+            lambda question: replace(question, facility_column=names[0]),
+        )
+
+
+def _mostly_blank(features: list[_Feature]) -> Iterator[Finding]:
+    if names := [feature.name for feature in features if feature.blank > MOSTLY_BLANK]:
+        message = (
+            f"Blank for more than half of the people: {listed(names)}. "
+            "A test is charged for asking even when there is no answer."
+        )
+        yield _leave_out("mostly_blank", "advice", message, names)
+
+
+def _too_few_cases(cohort: Cohort, features: list[_Feature]) -> Iterator[Finding]:
+    people = round(cohort.weights.sum())
+    prevalence = float(np.average(cohort.positive, weights=cohort.weights))
+    parameters = sum(feature.parameters for feature in features)
+    needed = people_needed(parameters, prevalence)
+    if people >= needed:
+        return
+    message = (
+        f"{people:,} people, {round(people * prevalence):,} of them with the outcome, are few for "
+        f"{len(features):,} candidates: about {needed:,} are advised. The held-out figures allow "
+        "for this, but other records might lead to other items."
+    )
+    # The cure never looks at the outcome: a choice that did would flatter the held-out figures.
+    optional = [feature for at, feature in enumerate(features) if at not in cohort.costs.always]
+    spare = []
+    for feature in sorted(optional, key=lambda feature: feature.spread)[:-1]:
+        spare.append(feature.name)
+        parameters -= feature.parameters
+        if people >= people_needed(parameters, prevalence):
+            finding = _leave_out("too_few_cases", "advice", message, spare)
+            yield replace(finding, cure_label=f"Leave out the {len(spare)} that vary least")
+            return
+    yield Finding("too_few_cases", "advice", message)
+
+
+def _dropped(cohort: Cohort) -> Iterator[Finding]:
+    alike: dict[tuple[str, str], list[str]] = {}
+    for dropped in cohort.dropped:
+        alike.setdefault((dropped.kind, dropped.reason), []).append(dropped.column)
+    for (kind, reason), names in alike.items():
+        yield _leave_out(kind, "note", f"Not used, as {reason}: {listed(names)}.", names)
+
+
+def _repeats(records: Records, question: Question, cohort: Cohort) -> Iterator[Finding]:
+    if copies := dict(cohort.flow.left_out).get(COPIES):
+        yield Finding(
+            "repeated_rows",
+            "note",
+            f"Rows left out as copies of other rows: {copies:,}. Copies add no information, "
+            "and would make a test look better than it is.",
+            cure_label="Keep the copies, as one person",
+            cure=lambda question: replace(question, keep_copies=True),
+        )
+    people = round(cohort.weights.sum())
+    if people == len(cohort):
+        return
+    message = (
+        f"The {len(cohort):,} rows belong to {people:,} people. "
+        "Each person counts once, and their rows stay together in one fold."
+    )
+    if question.keep_copies:
+        yield Finding(
+            "kept_copies",
+            "note",
+            message,
+            cure_label="Leave the copies out",
+            cure=lambda question: replace(question, keep_copies=False),
+        )
+    elif question.id_column is None and (evident := evident_id_column(records)):
+        yield Finding(
+            "repeated_people",
+            "note",
+            f'{message} "{evident}" is taken to be the resident\'s number.',
+            (evident,),
+            "Confirm the resident's number",
+            lambda question: replace(question, id_column=evident),
+        )
+    else:
+        yield Finding("repeated_people", "note", message)
+
+
+def _without_outcome(cohort: Cohort) -> Iterator[Finding]:
+    for reason, rows in cohort.flow.left_out:
+        if reason in (NO_OUTCOME, NO_INDEX):
+            yield Finding("no_outcome", "note", f"Rows left out with {reason}: {rows:,}.")
+
+
+def _retired_instrument(cohort: Cohort) -> Iterator[Finding]:
+    if names := [column.name for column in cohort.features if column.instrument == "ACFI"]:
+        message = (
+            "ACFI appraisals ended in September 2022. A test that uses ACFI items suits only "
+            "residents who have one, or a home that still collects those items."
+        )
+        yield _leave_out("acfi_items", "note", message, names)

@@ -1,0 +1,140 @@
+"""Find columns that give the outcome away, as against those that merely predict it well."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import lgamma, log
+
+import numpy as np
+import pandas as pd
+
+from costscreen.cohort.words import plain
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.progress import Progress, no_progress
+from costscreen.records import Column
+
+# An honest predictor may split a handful of cases from the rest without a miss, but not this many.
+_FEWEST_TO_PROVE = 20
+# Two columns of a few answers each that agree throughout are the same thing far sooner.
+_FEWEST_TO_PROVE_A_COPY = 10
+_CHANCE = 1e-5
+_MOST_CODES = 12
+_INDEX_HEADING = re.compile(r"\b(e ?fi|fi|frailty (index|score|band|category|level)|deficits?)\b")
+STRONG_AUC = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A column's distinct answers, in order, and which of them each row that is not blank has."""
+
+    answers: Floats
+    known: Flags
+    codes: Ints
+    counts: Ints
+    ordered: bool
+
+    @classmethod
+    def of(cls, column: Column, values: Floats) -> "Tally":
+        codes, answers = pd.factorize(values, sort=True)
+        known = codes >= 0
+        codes = codes[known]
+        return cls(answers, known, codes, np.bincount(codes), column.kind != "category")
+
+    def sums(self, values: Floats | Flags) -> Floats:
+        return np.bincount(self.codes, values[self.known], len(self.answers))
+
+    def auc(self, positive: Flags) -> float:
+        """The chance that a case has the higher answer. Categories are ranked by their rates."""
+        cases = self.sums(positive)
+        others = self.counts - cases
+        if not self.ordered:
+            order = np.argsort(cases / self.counts)
+            cases, others = cases[order], others[order]
+        pairs = cases.sum() * others.sum()
+        return float(cases @ (np.cumsum(others) - others / 2) / pairs) if pairs else 0.5
+
+
+def find_derived(
+    columns: Sequence[Column],
+    values_of: Callable[[str], Floats],
+    labels: Ints,
+    positive: Flags,
+    scores: Sequence[Floats],
+    deficit_columns: set[str],
+    progress: Progress = no_progress,
+) -> dict[str, str]:
+    """The columns that were worked out from the outcome, each with the reason.
+
+    `scores` are the index and the count of deficits, where there are deficits.
+    """
+    classes = np.unique(labels)
+    splits = [positive, *(labels == label for label in classes if len(classes) > 2)]
+    derived: dict[str, str] = {}
+    totals: list[Floats] = []
+    for position, column in enumerate(columns):
+        progress(0.9 * position / len(columns))
+        values = values_of(column.name)
+        tally = Tally.of(column, values)
+        if any(_gives_away(tally, split) for split in splits):
+            derived[column.name] = "it gives the outcome away for everyone"
+            if tally.ordered and len(tally.answers) > _MOST_CODES:
+                totals.append(values)
+        elif column.name in deficit_columns:
+            continue
+        elif any(_follows(tally, score) for score in scores):
+            derived[column.name] = "it is the frailty index, its count of deficits or a band of it"
+        elif _INDEX_HEADING.search(plain(column.name)) and is_strong(tally.auc(positive)):
+            derived[column.name] = "its heading and its values are those of the frailty index"
+    # A total in the records shows up its own bands, even where the deficits are not known.
+    for column in columns if totals else ():
+        progress(0.9)
+        if column.name not in derived and column.name not in deficit_columns:
+            tally = Tally.of(column, values_of(column.name))
+            if any(_follows(tally, total) for total in totals[:3]):
+                derived[column.name] = "it is a band of a score that gives the outcome away"
+    return derived
+
+
+def is_strong(auc: float) -> bool:
+    return max(auc, 1 - auc) >= STRONG_AUC
+
+
+def _gives_away(tally: Tally, positive: Flags) -> bool:
+    """Whether the column settles the outcome, for too many people to be luck or mere skill."""
+    if np.array_equal(tally.known, positive) or np.array_equal(tally.known, ~positive):
+        return bool(min(positive.sum(), (~positive).sum()) >= _FEWEST_TO_PROVE)
+    cases = tally.sums(positive)
+    if ((cases > 0) & (cases < tally.counts)).any():
+        return False
+    rows, found, answers = len(tally.codes), int(cases.sum()), len(tally.answers)
+    one_cut = tally.ordered and np.count_nonzero(np.diff(cases > 0)) == 1
+    if not one_cut and tally.ordered and answers > _MOST_CODES:
+        return False
+    # Of all the ways to deal the cases out, the share that a rule of this kind would fit.
+    ways = lgamma(rows + 1) - lgamma(found + 1) - lgamma(rows - found + 1)
+    if (1 if one_cut else answers) * log(2) - ways > log(_CHANCE):
+        return False
+    fewest = _FEWEST_TO_PROVE_A_COPY if answers <= 3 else _FEWEST_TO_PROVE
+    return min(found, rows - found) >= fewest or (answers == 2 and found >= 5 <= rows - found)
+
+
+def _follows(tally: Tally, score: Floats) -> bool:
+    """Whether the column is the score rounded, rescaled or cut into bands."""
+    score = score[tally.known]
+    scored = ~np.isnan(score)
+    codes, score = tally.codes[scored], score[scored]
+    counts = np.bincount(codes, minlength=1)
+    if len(codes) - counts.max() < _FEWEST_TO_PROVE:
+        return False
+    low, high = np.full(len(counts), np.inf), np.full(len(counts), -np.inf)
+    np.minimum.at(low, codes, score)
+    np.maximum.at(high, codes, score)
+    low, high = low[counts > 0], high[counts > 0]
+    if not tally.ordered and len(low) > _MOST_CODES:
+        return False
+    # Bands may be coded in any order; a finer scale must run one way or the other.
+    if len(low) <= _MOST_CODES:
+        order = np.argsort(low)
+    else:
+        order = np.arange(len(low))[:: 1 if low[0] < low[-1] else -1]
+    return bool((high[order][:-1] < low[order][1:]).all())

@@ -1,0 +1,21 @@
+"""Everything that the analyst decides between reading the records and designing a test."""
+
+from dataclasses import dataclass, field
+
+from costscreen.cohort.index import FrailtyIndex
+from costscreen.cohort.outcome import Outcome
+from costscreen.cohort.sheet import CostSheet
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is predicted (a column or an index, not both), from what, and at what price."""
+
+    outcome: Outcome | None = None
+    index: FrailtyIndex | None = None
+    costs: CostSheet = field(default_factory=lambda: CostSheet(()))
+    # Rows with the same value here are one person's. Unnamed, an evident one is used.
+    id_column: str | None = None
+    facility_column: str | None = None
+    # Keep copies of a row. They then count as one person, and stay in one fold.
+    keep_copies: bool = False

@@ -1,0 +1,145 @@
+"""Read and write the cost sheet as CSV or Excel."""
+
+import difflib
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from costscreen.cohort.sheet import CATEGORY_COSTS, CostRow, CostSheet, Use
+from costscreen.cohort.tables import unguarded, write_table
+from costscreen.cohort.words import listed, plain, yes_or_no
+from costscreen.common.errors import InputError
+from costscreen.records import Source, Table, fold, read_table
+
+_HEADINGS = ("feature", "cost", "group", "group_cost", "deficit", "use")
+# Written only where they have something to say.
+_EXTRA_HEADINGS = ("survey_category", "unit")
+_USES: dict[str, Use] = {"": "", "if worth it": "", "always": "always", "never": "never"}
+_MOST_ROWS = 10_000
+
+
+def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
+    table = read_table(path if isinstance(path, Source) else Source(os.fspath(path)))
+    rows: dict[str, tuple[CostRow, _Line]] = {}
+    charges: dict[str, tuple[str, float, int]] = {}
+    unit = ""
+    for line in _lines(table):
+        row = line.cost_row()
+        if earlier := rows.get(fold(row.feature)):
+            raise line.error("feature", f"is also in row {earlier[1].number}. Keep one of the two.")
+        rows[fold(row.feature)] = row, line
+        if line.text["group_cost"] and row.group:
+            first = charges.setdefault(fold(row.group), (row.group, row.group_cost, line.number))
+            if first[1] != row.group_cost:
+                raise line.error(
+                    "group_cost",
+                    f'differs from the charge for "{row.group}" in row {first[2]}. Give it one.',
+                )
+        unit = unit or line.text["unit"]
+    if not rows:
+        raise InputError(f"{table.name} lists no features. Add a row for each candidate feature.")
+    # A group's charge need be typed only once.
+    charged = []
+    for row, _ in rows.values():
+        group, charge, _ = charges.get(fold(row.group), (row.group, 0.0, 0))
+        charged.append(replace(row, group=group, group_cost=charge))
+    survey = {row.category: row.cost for row, line in rows.values() if line.surveyed}
+    return CostSheet(tuple(charged), unit or CostSheet.unit, tuple(sorted(survey.items())))
+
+
+def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
+    lines = []
+    for row in sheet.rows:
+        standard = CATEGORY_COSTS.get(row.category) == row.cost
+        lines.append(
+            (
+                row.feature,
+                row.category if standard else row.cost,
+                row.group,
+                row.group_cost if row.group else "",
+                "yes" if row.deficit else "",
+                row.use,
+                "" if standard else row.category,
+                "" if lines or sheet.unit == CostSheet.unit else sheet.unit,
+            )
+        )
+    table = [_HEADINGS + _EXTRA_HEADINGS, *lines]
+    used = [
+        at for at, name in enumerate(table[0]) if name in _HEADINGS or any(c[at] for c in lines)
+    ]
+    write_table(Path(path), "Costs", [[line[at] for at in used] for line in table])
+
+
+class _Line:
+    """One row of the file, by our headings."""
+
+    def __init__(self, file: str, number: int, text: dict[str, str], amounts: dict[str, float]):
+        self.file, self.number, self.text, self.amounts = file, number, text, amounts
+        self.surveyed = fold(text["survey_category"]) in CATEGORY_COSTS
+
+    def error(self, heading: str, fault: str) -> InputError:
+        cell = f'"{self.text[heading][:60]}"' if self.text[heading] else "the blank"
+        return InputError(f'{self.file}, row {self.number}, column "{heading}": {cell} {fault}')
+
+    def cost_row(self) -> CostRow:
+        text = self.text
+        if not text["feature"]:
+            raise self.error("feature", "should name a column of the records.")
+        use = _USES.get(fold(text["use"]))
+        if use is None:
+            raise self.error("use", 'should be "always", "never" or blank.')
+        deficit = yes_or_no(text["deficit"] or "no")
+        if deficit is None:
+            raise self.error("deficit", 'should be "yes", "no" or blank.')
+        charge = self._amount("group_cost", "") if text["group_cost"] else 0.0
+        if charge and not text["group"]:
+            raise self.error("group_cost", 'has no group. Name one in the "group" column.')
+        category = fold(text["cost"])
+        if category in CATEGORY_COSTS:
+            cost = CATEGORY_COSTS[category]
+        elif use == "never" and not category:
+            cost = 0.0
+        else:
+            cost = self._amount("cost", f", or one of {', '.join(CATEGORY_COSTS)}")
+            category = fold(text["survey_category"]) if self.surveyed else ""
+        return CostRow(text["feature"], cost, category, text["group"], charge, deficit, use)
+
+    def _amount(self, heading: str, alternatives: str) -> float:
+        if not 0 <= self.amounts[heading] < math.inf:
+            raise self.error(
+                heading, f"is not a cost. Give zero or more, in the form 1234.5{alternatives}."
+            )
+        return abs(self.amounts[heading])
+
+
+def _lines(table: Table) -> Iterator[_Line]:
+    ours = _HEADINGS + _EXTRA_HEADINGS
+    theirs = {
+        plain(heading).replace(" ", "_").removesuffix("s"): heading for heading in table.headings
+    }
+    if absent := [heading for heading in ours[:2] if heading not in theirs]:
+        raise InputError(
+            f"{table.name} is not a cost sheet: it lacks the heading {listed(absent)}. "
+            f"Its headings are {listed(table.headings)}; a cost sheet's are {listed(_HEADINGS)}."
+        )
+    if len(table) > _MOST_ROWS:
+        raise InputError(f"{table.name} has over {_MOST_ROWS:,} rows. List each feature once.")
+    # A misspelt or doubled heading would quietly lose its charges or its "never".
+    for key, heading in theirs.items():
+        near = difflib.get_close_matches(key.rstrip("_0123456789"), _HEADINGS, 1, 0.8)
+        if near and key not in ours:
+            raise InputError(
+                f'{table.name} has the heading "{heading}". Keep one column headed "{near[0]}", '
+                "or give this one a different name."
+            )
+    blank = np.full(len(table), "")
+    texts = {key: table.text(theirs[key]) if key in theirs else blank for key in ours}
+    amounts = {key: table.numbers(theirs[key]) for key in ("cost", "group_cost") if key in theirs}
+    for at, number in enumerate(table.row_numbers.tolist()):
+        text = {key: unguarded(str(cells[at])) for key, cells in texts.items()}
+        if any(text.values()):
+            yield _Line(table.name, number, text, {k: float(a[at]) for k, a in amounts.items()})

@@ -1,0 +1,82 @@
+"""Write the small tables that go to Excel and come back: cost sheets, templates, examples."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from costscreen.common.errors import InputError
+from costscreen.common.files import write_file
+from costscreen.records.numbers import number_text
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from openpyxl.worksheet.worksheet import Worksheet
+
+Rows = Sequence[Sequence[object]]
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_table(path: Path, title: str, rows: Rows, heading_row: int = 1) -> None:
+    """As CSV or as a workbook, by the file's ending."""
+    if path.suffix.lower() == ".xlsx":
+        book = new_workbook()
+        add_sheet(book, title, rows, heading_row)
+        save_workbook(book, path)
+    elif path.suffix.lower() == ".csv":
+        text = io.StringIO()
+        csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in rows)
+        # Without the byte order mark, Excel garbles accents.
+        write_file(path, text.getvalue().encode("utf-8-sig"))
+    else:
+        raise InputError(f"{path} cannot be written. Give it a name that ends in .xlsx or .csv.")
+
+
+def unguarded(text: str) -> str:
+    """Text without the apostrophe that kept Excel from running it as a formula."""
+    return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
+
+
+def new_workbook() -> "Workbook":
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    return book
+
+
+def add_sheet(book: "Workbook", title: str, rows: Rows, heading_row: int = 1) -> "Worksheet":
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font, PatternFill
+    from openpyxl.utils import get_column_letter
+
+    sheet = book.create_sheet(title)
+    for row_number, row in enumerate(rows, 1):
+        for column_number, value in enumerate(row, 1):
+            if isinstance(value, str) and value:
+                text = ILLEGAL_CHARACTERS_RE.sub(" ", value)
+                sheet.cell(row_number, column_number, text).data_type = "s"
+            elif value != "":
+                sheet.cell(row_number, column_number, value)
+    for position, heading in enumerate(sheet[heading_row]):
+        heading.font = Font(bold=True, color="FFFFFF")
+        heading.fill = PatternFill("solid", fgColor="1F4E79")
+        cells = [row[position] for row in rows[heading_row - 1 :] if len(row) > position]
+        width = max((len(str(cell)) for cell in cells), default=0)
+        sheet.column_dimensions[get_column_letter(position + 1)].width = min(width, 100) + 3
+    sheet.freeze_panes = f"B{heading_row + 1}"
+    return sheet
+
+
+def save_workbook(book: "Workbook", path: Path) -> None:
+    content = io.BytesIO()
+    book.save(content)
+    write_file(path, content.getvalue())
+
+
+def _csv_cell(cell: object) -> object:
+    if isinstance(cell, float):
+        return number_text(cell)
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
