@@ -1,4 +1,4 @@
-"""Judge sets of features with a classifier, and turn a set into a test that asks everyone all of it."""
+"""Judge sets of features with a classifier, and turn a set into a test that asks all of it."""
 
 from functools import cached_property
 
