@@ -1,7 +1,8 @@
 """What each distinct text of a column looks like: a number, a blank or a word."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from costscreen.records.numbers import looks_numeric, read_numbers
 from costscreen.records.table import Notation
 from costscreen.records.words import BLANKS, fold
 
-_FOLD_ONE_BY_ONE = 2000
+_FOLD_ONE_BY_ONE = 200
 
 
 class Answers:
@@ -38,7 +39,7 @@ class Answers:
     @cached_property
     def blank(self) -> Flags:
         """Words such as MISSING, which usually stand for no answer."""
-        return self.among(BLANKS)
+        return self._spelled(BLANKS)
 
     @cached_property
     def given(self) -> Flags:
@@ -47,31 +48,40 @@ class Answers:
         return given
 
     def among(self, spellings: Collection[str]) -> Flags:
-        found = np.zeros(len(self.cells.texts), dtype=bool)
-        if not spellings:
-            return found
-        words = spellings if spellings is BLANKS else {fold(text) for text in spellings}
-        positions, folded = self._words
-        if isinstance(folded, list):
-            found[positions] = [word in words for word in folded]
-        else:
-            found[positions] = pc.is_in(folded, pa.array(list(words), pa.string())).to_numpy(False)
-        if spellings is not BLANKS and any(word[-1:].isdigit() for word in words):
-            found |= np.isin(self.numbers, read_numbers(pa.array(list(words)), "."))
+        """Which texts are one of these, in any case. 999 also finds 999.000."""
+        found = self._spelled(frozenset(map(fold, spellings)))
+        if any(text[-1:].isdigit() for text in spellings):
+            found |= np.isin(self.numbers, read_numbers(pa.array(list(spellings)), "."))
         return found
 
-    def listed(self, which: Flags) -> Iterator[tuple[str, str, int]]:
+    def listed(self, which: Flags) -> list[tuple[str, str, int]]:
         """The folded text, the text and the number of rows, for each chosen text."""
-        texts = self.cells.texts
-        for position in np.flatnonzero(which).tolist():
-            text = texts[position].as_py()
-            yield fold(text), text, int(self.cells.counts[position])
+        if not which.any():
+            return []
+        texts = (
+            self.cells.texts.filter(which).to_pylist()
+            if self._is_long
+            else compress(self._texts, which)
+        )
+        counts = self.cells.counts[which].tolist()
+        return [(fold(text), text, count) for text, count in zip(texts, counts, strict=True)]
+
+    def _spelled(self, words: frozenset[str]) -> Flags:
+        if not self._is_long:
+            return np.array([fold(text) in words for text in self._texts])
+        if not words:
+            return np.zeros(len(self.cells.texts), dtype=bool)
+        return pc.is_in(self._lower_case, pa.array(list(words))).to_numpy(zero_copy_only=False)
+
+    @property
+    def _is_long(self) -> bool:
+        return len(self.cells.texts) > _FOLD_ONE_BY_ONE
 
     @cached_property
-    def _words(self) -> tuple[np.ndarray, list[str] | pa.Array]:
-        """The texts that are not numbers, folded. Long lists of names need only lower case."""
-        positions = np.flatnonzero(np.isnan(self.numbers))[1:]
-        texts = self.cells.texts.take(positions)
-        if len(texts) > _FOLD_ONE_BY_ONE:
-            return positions, pc.utf8_lower(texts)
-        return positions, [fold(text) for text in texts.to_pylist()]
+    def _texts(self) -> list[str]:
+        return self.cells.texts.to_pylist()
+
+    @cached_property
+    def _lower_case(self) -> pa.Array:
+        """A long list is of numbers, dates or names, where case is all that varies."""
+        return pc.ascii_lower(self.cells.texts)

@@ -1,8 +1,10 @@
 """A column of text cells, held as its distinct texts so that each is examined only once."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from costscreen.common.arrays import Flags, Ints
 
 # The usual spaces, no-break and zero-width ones, and byte order marks left by pasted files.
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
+_SHORT_LIST = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +72,49 @@ class Cells:
 
 def matches(texts: pa.Array, pattern: str) -> Flags:
     """Which texts match the whole pattern, in any case."""
+    # Arrow compiles the pattern on every call, which a short list does not repay.
+    if len(texts) <= _SHORT_LIST:
+        whole = re.compile(pattern, re.I | re.S | re.A).fullmatch
+        return np.array([whole(text) is not None for text in texts.to_pylist()], dtype=bool)
     found = pc.match_substring_regex(texts, f"(?is)^(?:{pattern})$")
     return found.to_numpy(zero_copy_only=False)
 
 
+def run_together(texts: pa.Array) -> bytes:
+    """All the texts as one string of bytes, for a quick look at which characters occur."""
+    offsets, characters = _buffers(texts)
+    return characters[offsets[0] : offsets[-1]].tobytes()
+
+
+def _buffers(texts: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    _, offsets, characters = texts.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return starts, np.frombuffer(characters or b"", np.uint8)
+
+
+def _single_characters(texts: pa.Array) -> NDArray[np.uint8] | None:
+    """Each cell's one character, 0 for a blank. None if any cell is longer."""
+    offsets, characters = _buffers(texts)
+    characters = characters[offsets[0] : offsets[-1]]
+    if len(characters) > len(texts) or (lengths := np.diff(offsets)).max(initial=0) > 1:
+        return None
+    if len(characters) == len(texts):
+        return characters
+    singles = np.zeros(len(texts), dtype=np.uint8)
+    singles[lengths != 0] = characters
+    return singles
+
+
 def _encode(chunks: Sequence[pa.Array]) -> tuple[NDArray[Any], pa.StringArray]:
+    # Most columns of care records are 0/1 or A-D, and these need no hashing.
+    singles = list(takewhile(lambda s: s is not None, map(_single_characters, chunks)))
+    if len(singles) == len(chunks):
+        characters = np.concatenate(singles)
+        present = np.bincount(characters, minlength=128) > 0
+        present[0] = True
+        letters = [chr(byte) for byte in np.flatnonzero(present)[1:].tolist()]
+        renumbered = (np.cumsum(present) - 1).astype(np.uint8)
+        return renumbered.take(characters), pa.array(["", *letters], pa.string())
     encoded = pa.chunked_array([pa.array([""]), *chunks]).dictionary_encode()
     texts = encoded.chunk(0).dictionary
     codes = np.concatenate(

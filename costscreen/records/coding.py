@@ -30,25 +30,9 @@ from costscreen.records.words import (
 
 _AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(?:ea)?rs| at .*)?")
 _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")
+_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _OLDEST = 125
-_HIGH_CODES = (
-    77,
-    88,
-    98,
-    99,
-    777,
-    888,
-    997,
-    998,
-    999,
-    999.9,
-    7777,
-    8888,
-    9998,
-    9999,
-    99999,
-    999999,
-)
+_HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
 _LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
 
 
@@ -214,11 +198,15 @@ def _stand_apart(numbers: Floats, codes: tuple[float, ...], answers: Answers) ->
     if not suspect.any():
         return suspect
     others = ~np.isnan(numbers) & ~np.isin(numbers, _HIGH_CODES + _LOW_CODES)
-    if answers.cells.counts[others].sum() < 5:
+    counts = answers.cells.counts
+    if counts[others].sum() < 5:
         return suspect & False
     if codes[0] < 0:
         return suspect & ((numbers[others].min() >= 0) | (numbers < 3 * numbers[others].min()))
-    return suspect & (numbers > 3 * numbers[others].max())
+    # A lab value has a long tail, so one 88 among a few low values is no sign of a code.
+    suspect &= (numbers > 100) | ((counts[others].sum() >= 20) & ((numbers == 99) | (counts > 1)))
+    times = np.where((counts >= 3) & (numbers > 100), 1.5, 3)
+    return suspect & (numbers > times * numbers[others].max())
 
 
 def _code_dates(column: Column, answers: Answers) -> tuple[Floats, Ints]:
@@ -233,29 +221,27 @@ def _code_dates(column: Column, answers: Answers) -> tuple[Floats, Ints]:
 
 
 def _code_levels(column: Column, answers: Answers) -> Floats:
-    positions = {fold(level): position for position, level in enumerate(column.levels)}
-    # Yes and no have many spellings. They serve wherever the levels leave no doubt which is which.
-    for side, spellings in enumerate((NO, YES)):
-        spellings |= {pair[side] for pair in OPPOSITES}
-        named = [at for word, at in positions.items() if word in spellings and word not in "fnt"]
-        plain = column.kind == "yes_no" or not any(word.isdigit() for word in positions)
-        if len(named) == 1 and plain:
-            usable = {w for w in spellings if column.kind == "yes_no" or not w.isdigit()}
-            positions = dict.fromkeys(usable, named[0]) | positions
-    for short, full in (("f", "female"), ("m", "male")):
-        if set(positions) <= {"f", "m", "female", "male"} and {short, full} & set(positions):
-            at = positions.get(short, positions.get(full, 0))
-            positions = {short: at, full: at} | positions
-    by_number = {float(word): at for word, at in positions.items() if _is_plain_number(word)}
-    words = (fold(text) for text in answers.cells.texts.to_pylist())
+    words = [fold(text) for text in answers.cells.texts.to_pylist()]
+    levels = {fold(level): at for at, level in enumerate(column.levels)}
+    positions = _other_spellings(column, levels) | levels
+    if "m" in words and "m" not in positions and "f" not in levels:
+        # Beside M, an F is female rather than false.
+        positions.pop("f", None)
+    by_number = {float(word): at for word, at in positions.items() if _PLAIN_NUMBER.fullmatch(word)}
+    numbers = answers.numbers.tolist()
     return np.array(
-        [
-            positions.get(word, by_number.get(number, np.nan))
-            for word, number in zip(words, answers.numbers.tolist(), strict=True)
-        ],
+        [positions.get(w, by_number.get(n, np.nan)) for w, n in zip(words, numbers, strict=True)],
         dtype=np.float64,
     )
 
 
-def _is_plain_number(word: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+(?:\.\d+)?", word))
+def _other_spellings(column: Column, levels: dict[str, int]) -> dict[str, int]:
+    """Other ways to write the levels, where there is no doubt which is meant."""
+    if set(levels) <= {"f", "m", "female", "male"}:
+        sexes = (("f", "female"), ("m", "male"))
+        return {word: levels[k] for sex in sexes for k in sex if k in levels for word in sex}
+    sides = [words | {pair[at] for pair in OPPOSITES} for at, words in enumerate((NO, YES))]
+    if column.kind != "yes_no":
+        short = {"no": ("n", "false"), "yes": ("y", "true")}
+        return {word: levels[k] for k, words in short.items() if k in levels for word in words}
+    return {word: at for level, at in levels.items() if level in sides[at] for word in sides[at]}

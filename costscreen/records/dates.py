@@ -1,5 +1,6 @@
 """Dates as people write them, read as days since 1 January 1970."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.arrays import Flags, Floats, Ints
-from costscreen.records.cells import matches
+from costscreen.records.cells import matches, run_together
 from costscreen.records.plan import DateOrder
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -28,6 +29,9 @@ _CLEAR_FORMS = (
     rf"{_DAY}[-/ .]*{_NAME}[-/ ,]*{_YEAR}",
     rf"{_NAME}[-/ ]{_DAY}[-/ ,]+{_YEAR}",
 )
+_ANY_FORM = re.sub(
+    r"P<\w+>", ":", f"{_WEEKDAY}(?:{'|'.join((_EITHER_ORDER, *_CLEAR_FORMS))}){_TIME}"
+)
 # These pass for plain numbers, so they count only in a column that is known to hold dates.
 _DIGITS_ONLY = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
 _EXCEL_SERIAL = r"[1-6]\d{4}(?:\.\d+)?|[3-9]\d{3}"
@@ -37,8 +41,7 @@ _SAMPLE = 2000
 
 
 def looks_like_date(texts: pa.Array) -> Flags:
-    forms = "|".join((_EITHER_ORDER, *_CLEAR_FORMS))
-    return matches(texts, f"{_WEEKDAY}(?:{forms}){_TIME}")
+    return matches(texts, _ANY_FORM)
 
 
 def read_dates(texts: pa.Array, order: DateOrder, of_birth: bool = False) -> Floats:
@@ -65,6 +68,8 @@ def date_order_of(columns: Iterable[pa.Array]) -> DateOrder:
     """The order that the dates show, by a day above 12. Empty if they show neither or both."""
     day_first = month_first = 0
     for texts in columns:
+        if not re.search(rb"[-/.] ?\d\d?[-/.] ?\d\d", run_together(texts[:_SAMPLE])):
+            continue
         _, _, second, first = _parts(texts[:_SAMPLE], _EITHER_ORDER, 0)
         if 2 * len(first) >= min(len(texts), _SAMPLE) - 1:
             day_first += int(((first > 12) & (second <= 12)).sum())

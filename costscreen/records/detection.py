@@ -27,7 +27,7 @@ from costscreen.records.words import (
 
 _DATE_HEADING = re.compile(r"\b(?:date|dob|birthdate)\b")
 _MOST_LEVELS = 1000
-_MOST_RATINGS = 7
+_SHORT_LIST = 60
 
 
 def detect_column(name: str, answers: Answers) -> Column:
@@ -63,14 +63,19 @@ def complete_column(column: Column, answers: Answers, file: str) -> Column:
 
 
 def _detect(name: str, answers: Answers) -> Column:
+    identifier = Column(name, "identifier")
     given = answers.given
+    short_list = given.sum() <= _SHORT_LIST
+    if not short_list and identifiers.heading_identifies(name):
+        return identifier
     counts = answers.cells.counts
     rows = int(counts[given].sum())
-    identifier = Column(name, "identifier")
     # Spellings differ in case, so a short list of answers can be several times as many texts.
     few = given.sum() <= 10 * identifiers.MOST_ANSWERS
     numeric = 2 * counts[answers.numeric].sum() >= rows
-    spellings = _spellings(answers, given) if given.sum() <= 60 or (few and not numeric) else {}
+    if not short_list and _holds_dates(name, answers, rows):
+        return Column(name, "date")
+    spellings = _spellings(answers, given) if short_list or (few and not numeric) else {}
     tally = _tally(answers) if spellings else Counter()
     if yes_no := _as_yes_no(name, spellings, tally):
         return yes_no
@@ -78,10 +83,10 @@ def _detect(name: str, answers: Answers) -> Column:
         return identifier
     if not rows:
         return Column(name, "number")
-    if _holds_dates(name, answers, rows):
+    if short_list and _holds_dates(name, answers, rows):
         return Column(name, "date")
     order = in_order(spellings)
-    rating = numeric and given.sum() <= _MOST_RATINGS and (answers.numbers[given] <= 10).all()
+    rating = numeric and 2 * given.sum() <= rows and not (answers.numbers >= 100).any()
     if identifiers.heading_may_identify(name) and not (order or rating):
         return identifier
     if order:

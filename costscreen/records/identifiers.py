@@ -70,10 +70,9 @@ def texts_identify(texts: pa.Array, counts: Ints) -> bool:
         return True
     once = counts == 1
     words = pc.count_substring(texts, " ").to_numpy() + 1
-    if distinct >= 5 and once.mean() >= 0.75:
+    if distinct >= 5 and once.sum() >= 0.6 * rows:
         return True
-    sentences = words >= 5
+    remarks = (once & (words >= 5)).sum()
     return bool(
-        2 * (once & sentences).sum() > distinct
-        or (once.all() and distinct >= 3 and words.min() > 1)
+        2 * remarks > distinct or remarks >= 3 or (once.all() and distinct >= 3 and words.min() > 1)
     )

@@ -1,23 +1,26 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, $12, 45%."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.arrays import Flags, Floats
-from costscreen.records.cells import matches
+from costscreen.records.cells import matches, run_together
 from costscreen.records.plan import DecimalMark
 
-_SAMPLE = 2000
+_SAMPLE = 500
+_MINUS = "\u2212"
 _GAPS = " '\u2019\u00a0\u202f\u2009"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?"
-    return rf"'?[+\-\x{{2212}}]?(?:[$€£]\s?)?{digits}(?:[{_GAPS}]?[%€])?"
+    return rf"'?[+\-{_MINUS}]?(?:[$€£]\s?)?{digits}(?:[{_GAPS}]?[%€])?"
 
 
 _WRITTEN_WITH = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -31,12 +34,19 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
             np.isnan(point) | np.isnan(comma) | (point == comma), np.fmin(point, comma), np.nan
         )
     numbers = np.full(len(texts), np.nan)
+    characters = run_together(texts)
+    if not re.search(rb"\d", characters):
+        return numbers
+    if decimal == "." and not characters.translate(None, b"0123456789.-e") and not texts[0].as_py():
+        with suppress(pa.ArrowInvalid):
+            numbers[1:] = texts[1:].cast(pa.float64()).to_numpy()
+            return np.where(np.isinf(numbers), np.nan, numbers)
     plain = matches(texts, r"-?\d+(?:\.\d+)?" if decimal == "." else r"-?\d+")
     numbers[plain] = texts.filter(plain).cast(pa.float64()).to_numpy()
     rest = np.flatnonzero(~plain)
     dressed = rest[matches(texts.take(rest), _WRITTEN_WITH[decimal])]
     if len(dressed):
-        bare = pc.replace_substring(texts.take(dressed), "\u2212", "-")
+        bare = pc.replace_substring(texts.take(dressed), _MINUS, "-")
         bare = pc.replace_substring_regex(bare, rf"[^0-9eE{decimal}\-]", "")
         numbers[dressed] = pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy()
     numbers[np.isinf(numbers)] = np.nan
@@ -53,6 +63,8 @@ def decimal_mark_of(columns: Iterable[pa.Array]) -> DecimalMark:
     votes = 0
     for texts in columns:
         sample = texts[1:_SAMPLE]
+        if not re.search(rb"[.,]\d", run_together(sample)):
+            continue
         point, comma = (matches(sample, _WRITTEN_WITH[mark]) for mark in ".,")
         if 2 * (point | comma).sum() >= len(sample):
             votes += int(np.sign(point.sum() - comma.sum()))

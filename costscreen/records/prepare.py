@@ -72,7 +72,7 @@ def prepare_records(
         records = keep_latest(records, plan.latest)
     notes = records.notes
     if ticks := [column.name for column in records.columns if column.blank_is_no]:
-        notes += (f'In tick-box columns a blank is read as "no": {some_of(ticks)}.',)
+        notes += (tick_note(ticks),)
     if absent := [column.name for column in plan.columns if column.name not in records]:
         notes += (f"These columns have a saved type but are not in the file: {some_of(absent)}.",)
     fingerprint = main.fingerprint
@@ -80,6 +80,10 @@ def prepare_records(
         fingerprint = hashlib.sha256((fingerprint + table.fingerprint).encode()).hexdigest()
     progress(1)
     return replace(records, notes=notes, fingerprint=fingerprint)
+
+
+def tick_note(names: Sequence[str]) -> str:
+    return f'In tick-box columns a blank is read as "no": {some_of(names)}.'
 
 
 def records_from_frame(

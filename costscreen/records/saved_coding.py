@@ -12,7 +12,7 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.column import Column
-from costscreen.records.prepare import PathOrPlan, read_records
+from costscreen.records.prepare import PathOrPlan, read_records, tick_note
 from costscreen.records.records import Records, problem_at, refuse_bad_cells
 from costscreen.records.rows import age_column
 from costscreen.records.words import counted, fold, some_of
@@ -48,7 +48,9 @@ def code_like(
     else:
         records = read_records(path_or_records, part_of(progress, 0, 0.9))
     found = [_recode(records, column, part_filled) for column in columns]
-    warnings = list(records.notes)
+    # Here the saved coding decides which columns are ticks, not what was detected in the file.
+    detected = tick_note([column.name for column in records.columns if column.blank_is_no])
+    warnings = [note for note in records.notes if note != detected]
     if absent := [c.name for c, coded in zip(columns, found, strict=True) if coded is None]:
         if not (absent_is_blank or part_filled) or len(absent) == len(columns):
             raise InputError(_absent_message(records, absent))
@@ -59,12 +61,19 @@ def code_like(
         progress(0.9 + 0.1 * at / len(found))
         if coded is not None:
             warnings += _unusable_answers(coded)
+            if coded.column.name not in records:
+                warnings.append(f'"{coded.column.name}" was worked out from the date of birth.')
             values[:, at] = coded.values()
             unknown[:, at] = coded.cells.spread(coded.unknown | (coded.faults != Fault.NONE))
-    if unticked := _unticked(found):
-        values[:, unticked] = 0
-        names = some_of([columns[at].name for at in unticked])
-        warnings.append(f'{records.name} uses ticks, so these empty columns mean "no": {names}.')
+    unticked = _unticked(found)
+    values[:, unticked] = 0
+    ticks = [
+        coded.column.name
+        for at, coded in enumerate(found)
+        if coded and not coded.column.blank_is_no and (at in unticked or _is_ticks(coded))
+    ]
+    if ticks:
+        warnings.append(tick_note(ticks))
     return Coded(values, unknown, records, tuple(warnings))
 
 
@@ -105,11 +114,15 @@ def _unusable_answers(coded: CodedColumn) -> list[str]:
     return warnings
 
 
+def _is_ticks(coded: CodedColumn) -> bool:
+    return coded.column.kind == "yes_no" and coded.coded[0] == 0
+
+
 def _unticked(found: list[CodedColumn | None]) -> list[int]:
     """Empty yes/no columns, in a file where all the other yes/no columns are ticks."""
     yes_no = {at: c for at, c in enumerate(found) if c and c.column.kind == "yes_no"}
     answered = [coded for coded in yes_no.values() if len(coded.cells.texts) > 1]
-    if not answered or any(coded.coded[0] != 0 or coded.column.blank_is_no for coded in answered):
+    if not answered or not all(_is_ticks(c) and not c.column.blank_is_no for c in answered):
         return []
     return [at for at, coded in yes_no.items() if len(coded.cells.texts) == 1]
 

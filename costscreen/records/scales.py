@@ -26,6 +26,7 @@ _LADDERS = (
 _LETTERED = (("a", "b", "c", "d", "e"), ("n", "l", "m", "h"), ("i", "ii", "iii", "iv", "v"))
 _NUMBER = r"[$€£]?(\d+(?:\.\d+)?)"
 _UNIT = r" ?[a-z%]*"
+_MOST_RUNGS = 9
 _MOST_SINGLE_NUMBERS = 11
 
 
@@ -36,7 +37,7 @@ def in_order(answers: Collection[str]) -> list[str] | None:
     for letters in _LETTERED:
         if set(answers) <= set(letters):
             return sorted(answers, key=letters.index)
-    for ladder in _LADDERS:
+    for ladder in _LADDERS if len(answers) <= _MOST_RUNGS else ():
         rungs = {answer: _rung(answer, ladder) for answer in answers}
         if -1 not in rungs.values() and len(set(rungs.values())) == len(answers):
             return sorted(answers, key=rungs.__getitem__)

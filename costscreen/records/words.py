@@ -3,7 +3,9 @@
 import difflib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from costscreen.common.errors import InputError
 
@@ -20,7 +22,8 @@ OPPOSITES = (("negative", "positive"), ("absent", "present"), ("neg", "pos"))
 
 # Somebody tried and could not find out. On a part-filled form that differs from a blank.
 UNKNOWN = _words(
-    "unknown, unk, not known, don't know, dont know, do not know, unobtainable, refused, declined"
+    "unknown, unk, not known, don't know, don\u2019t know, dont know, do not know, unobtainable, "
+    "refused, declined"
 )
 NOT_APPLICABLE = _words("inapplicable, not applicable")
 # "None" and "Nil" are clinical answers, so they are not here.
@@ -28,20 +31,25 @@ BLANKS = (
     UNKNOWN
     | NOT_APPLICABLE
     | _words(
-        "na, n/a, n.a., <na>, nan, nat, null, \\n, ?, ??, -, --, \u2013, \u2014, ., missing, "
+        ", na, n/a, n.a, n.a., \u2013, \u2014, "
+        "<na>, nan, nat, null, \\n, ?, ??, -, --, ., missing, "
         "blank, (blank), not stated, not recorded, not assessed, not answered, not available, "
         "no data, #n/a, #null!, #div/0!, #value!, #ref!, #num!, #name?"
     )
 )
 
+_PLAIN = str.maketrans("\u2019\u2018\u2013\u2014", "''--")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """What two spellings of one answer share: no case, no stray spaces, and 1 for 1.0."""
     plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     whole = _WHOLE_NUMBER.fullmatch(plain)
-    return whole[1] if whole else plain.replace("\u2019", "'")
+    if whole:
+        return whole[1]
+    return (plain[:-1] if plain[-2:-1].isalpha() and plain[-1] == "." else plain).translate(_PLAIN)
 
 
 def says_unknown(text: str) -> bool:
@@ -55,14 +63,21 @@ def heading_words(heading: str) -> str:
 
 
 class Headings:
-    """Finds a column by name, forgiving case and stray spaces."""
+    """Finds a column by name, forgiving case, spaces and underscores."""
 
     def __init__(self, names: Sequence[str], file: str) -> None:
         self._names, self._file = names, file
         self._positions = {fold(name): position for position, name in enumerate(names)}
+        run_together = Counter(_run_together(name) for name in names)
+        self._loosely = {
+            key: position
+            for position, name in enumerate(names)
+            if run_together[key := _run_together(name)] == 1
+        }
 
     def find(self, name: str) -> int | None:
-        return self._positions.get(fold(name))
+        found = self._positions.get(fold(name))
+        return self._loosely.get(_run_together(name)) if found is None else found
 
     def position(self, name: str) -> int:
         found = self.find(name)
@@ -77,6 +92,10 @@ class Headings:
     def closest(self, name: str) -> str:
         close = difflib.get_close_matches(fold(name), self._positions, n=1, cutoff=0.7)
         return self._names[self._positions[close[0]]] if close else ""
+
+
+def _run_together(heading: str) -> str:
+    return re.sub(r"(?<=\D)[ _]|[ _](?=\D)", "", fold(heading))
 
 
 def some_of(items: Sequence[object], most: int = 8) -> str:

@@ -1,9 +1,11 @@
 """CSV and its relatives, with any usual separator and encoding."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from costscreen.records.plan import Source
 from costscreen.records.reading.layout import Grid
 from costscreen.records.reading.limits import check_size
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 1 << 19
 _BLOCK_BYTES = 1 << 21
@@ -54,9 +56,14 @@ def _as_utf8(content: bytes, source: Source, name: str) -> bytes:
     from charset_normalizer import from_bytes
 
     encodings = [source.encoding] if source.encoding else _ENCODINGS
-    decoded = from_bytes(content, cp_isolation=encodings, threshold=10).best()
-    text = b"\0" if decoded is None else str(decoded).removeprefix("\ufeff").encode()
-    if b"\0" in text or _OTHER_FORMATS.match(text):
+    # The library's test for "messy" text is meant for prose, which a table is not.
+    decoded = from_bytes(
+        content, cp_isolation=encodings, threshold=10, preemptive_behaviour=False
+    ).best()
+    if decoded is not None and decoded.encoding not in ("ascii", "utf_8"):
+        content = str(decoded).encode()
+    text = content.removeprefix(codecs.BOM_UTF8)
+    if decoded is None or b"\0" in text or _OTHER_FORMATS.match(text):
         raise InputError(
             f"{name} is not a table that can be read, or is in an unusual encoding. Open it in "
             'Excel and save it as "CSV UTF-8" or xlsx.'
@@ -64,7 +71,7 @@ def _as_utf8(content: bytes, source: Source, name: str) -> bytes:
     return text if text.endswith((b"\n", b"\r")) else text + b"\n"
 
 
-def _rows(text: str, separator: str) -> "csv._reader":
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
@@ -97,10 +104,10 @@ def _split(
     check_size(name, content.count(b"\n") if b'"' not in content else 0, width)
     if f'{separator} "'.encode() in content[:_HEAD_BYTES]:
         content = _without_padding(content, separator)
-    uneven: dict[int, list[str]] = {}
+    uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = [row.text]
+        uneven[row.number - 1] = row.text
         return "skip"
 
     names = [str(position) for position in range(width)]
@@ -128,7 +135,7 @@ def _split(
                 column.append(chunk)
     order = widths = None
     if uneven:
-        extra = [next(_rows(line, separator), []) for [line] in uneven.values()]
+        extra = [next(_rows(line, separator), []) for line in uneven.values()]
         widest = max(width, *map(len, extra))
         check_size(name, rows + len(extra), widest)
         chunks += [[pa.repeat("", rows)] for _ in range(widest - width)]

@@ -17,9 +17,13 @@ _TOTAL = (
     r"|(?:average|mean|median|sum|count|all residents|all homes):?"
 )
 _FOOTNOTE = (
-    r"[#*©] .*|[-=_*]{3,}.*|\(?\d[\d,]* (?:rows?|records?|residents?)\b.*|page \d.*|totals?\b.*"
+    r"[#*©] .*|[-=_*`]{3,}.*|\(?\d[\d,]* (?:rows?|records?|residents?)\b.*|page \d.*|totals?\b.*"
     r"|(?:notes?|source|key|legend):.*|(?:.* )?(?:printed|generated|exported|confidential)\b.*"
     r"|(?:end of|report|run (?:on|by|date))\b.*"
+)
+_UNIT = re.compile(
+    r"\(\D.*\)|\[.*\]|[$€£%]|[a-zµ]{1,5}/[a-z]{1,4}\d?|[kmc]?g|[cm]m|mmhg|bpm|aud|usd|eur|"
+    r"years?|yrs|months|days|hours|min(ute)?s|points|score|count|units?|dd/mm/yy(yy)?"
 )
 _LABEL_COLUMNS = 5
 _LAST_ROWS = 10
@@ -33,21 +37,33 @@ def find_furniture(
         return {}
     repeats = _repeated_headings(columns, header, rows)
     rows = rows[~np.isin(rows, repeats)]
+    units = rows[:1] if _is_units_row(columns, header, rows) else rows[:0]
+    rows = rows[len(units) :]
     totals = _labelled_totals(columns, rows)
     rows = rows[~np.isin(rows, totals)]
     footnotes = _footnotes(columns, rows, filled) if filled[header] > 1 else rows[:0]
     rows = rows[~np.isin(rows, footnotes)]
     if _last_row_adds_up(columns, rows):
         totals = np.union1d(totals, rows[-1:])
-    return {"the headings again": repeats, "totals": totals, "notes": footnotes}
+    return {"the headings again": repeats, "units": units, "totals": totals, "notes": footnotes}
 
 
 def _repeated_headings(columns: list[Cells], header: int, rows: Ints) -> Ints:
-    for cells in columns:
+    for cells in sorted(columns, key=lambda cells: len(cells.texts)):
         if len(rows) and cells.codes[header]:
             same = pc.equal(pc.utf8_lower(cells.texts), pc.utf8_lower(cells[header]))
             rows = rows[same.to_numpy(zero_copy_only=False)[cells.codes[rows]]]
     return rows
+
+
+def _is_units_row(columns: list[Cells], header: int, rows: Ints) -> bool:
+    if len(rows) < 2 or rows[0] != header + 1:
+        return False
+    return all(
+        _UNIT.fullmatch(fold(cells[rows[0]])) and cells.counts[cells.codes[rows[0]]] == 1
+        for cells in columns
+        if cells[rows[0]].strip("-")
+    )
 
 
 def _labelled_totals(columns: list[Cells], rows: Ints) -> Ints:

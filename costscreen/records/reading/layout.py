@@ -56,6 +56,8 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
             f"{name} has headings in row {header + 1} but no rows under them. "
             "Export the records again, or choose another sheet."
         )
+    if len(gaps := rows[0] + np.flatnonzero(filled[rows[0] : rows[-1]] == 0)):
+        notes.append(f"{name}: skipped {_rows(gaps)} (empty).")
     notes += _check_widths(grid, header, rows)
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
     headings, columns = [], []
@@ -63,7 +65,10 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
         progress(at / len(grid.columns))
         cells = whole.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
         if whole[header] or len(cells.texts) > 1:
-            headings.append(whole[header])
+            # Under a two-row heading, a column with no second line keeps its first.
+            headings.append(
+                whole[header] or (whole[header - 1] if header and filled[header - 1] > 1 else "")
+            )
             columns.append(cells)
     unique, renamed = unique_headings(headings, name)
     notation = _notation(columns, source, grid.likely_decimal)

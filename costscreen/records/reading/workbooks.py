@@ -4,10 +4,11 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +28,7 @@ from costscreen.records.plan import Source
 from costscreen.records.reading.frames import as_text
 from costscreen.records.reading.layout import Grid
 from costscreen.records.reading.limits import check_bytes, check_sheet, check_size
+from costscreen.records.reading.xlsx_checks import check_xlsx_sheet
 from costscreen.records.words import fold, some_of
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -34,6 +36,7 @@ _NOT_RECORDS = re.compile(
     r"\b(read ?me|about|cover|notes?|guide|help|instructions|lists|lookups?|dictionary|summary)\b"
 )
 _BLOCK_CELLS = 200_000
+_MORE_THAN_A_COVER = 200
 
 
 def is_workbook(content: bytes) -> bool:
@@ -48,9 +51,20 @@ def visible_sheets(content: bytes, name: str) -> tuple[str, ...]:
 def read_sheet(content: bytes, source: Source, progress: Progress) -> Grid:
     name = Path(source.path).name
     with _opened(content, name) as workbook:
-        sheet = _choose(workbook, source, name, part_of(progress, 0, 0.4))
+
+        def load(title: str) -> CalamineSheet:
+            if content.startswith(_ZIP):
+                with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                    check_xlsx_sheet(archive, title, name, part_of(progress, 0, 0.1))
+            return workbook.get_sheet_by_name(title)
+
+        sheet = (
+            load(_named(workbook, source.sheet, name))
+            if source.sheet
+            else _first_table(workbook, load, name)
+        )
         others = [title for title in _visible(workbook) if title != sheet.name]
-    notes = ()
+    notes: tuple[str, ...] = ()
     if others and not source.sheet:
         notes = (f'{name}: sheet "{sheet.name}" was read, and not {some_of(others)}.',)
     if others:
@@ -71,7 +85,7 @@ def _opened(content: bytes, name: str) -> Iterator[CalamineWorkbook]:
         raise InputError(
             f"{name} is protected by a password. Open it in Excel and save a copy without one."
         ) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
         raise InputError(
             f"{name} is damaged, has a password or is not a workbook. "
             "Open it in Excel and save a copy as xlsx or CSV."
@@ -86,30 +100,35 @@ def _visible(workbook: CalamineWorkbook) -> tuple[str, ...]:
     )
 
 
-def _choose(
-    workbook: CalamineWorkbook, source: Source, name: str, progress: Progress
+def _named(workbook: CalamineWorkbook, wanted: str, name: str) -> str:
+    for title in workbook.sheet_names:
+        if fold(title) == fold(wanted):
+            return title
+    choices = some_of(workbook.sheet_names)
+    raise InputError(f'{name} has no sheet "{wanted}". Choose one of: {choices}.')
+
+
+def _first_table(
+    workbook: CalamineWorkbook, load: Callable[[str], CalamineSheet], name: str
 ) -> CalamineSheet:
-    """The sheet asked for, or else the first that is not a cover, a guide or a scrap."""
-    titles = _visible(workbook) or tuple(workbook.sheet_names)
-    if source.sheet:
-        for title in workbook.sheet_names:
-            if fold(title) == fold(source.sheet):
-                return workbook.get_sheet_by_name(title)
-        raise InputError(f'{name} has no sheet "{source.sheet}". Choose one of: {some_of(titles)}.')
-    for about_records in (True, False):
+    """The first sheet that is not a cover, a guide or a scrap."""
+    titles = _visible(workbook)
+    likely = [title for title in titles if not _NOT_RECORDS.search(fold(title))]
+    # An empty sheet of records is an empty template, and its guide is no substitute.
+    named = [title for title in likely if not re.fullmatch(r"sheet ?\d*", fold(title))]
+    for candidates in (likely, () if named else titles):
         chosen = None
-        for at, title in enumerate(titles):
-            if about_records == bool(_NOT_RECORDS.search(fold(title))):
-                continue
-            progress(at / len(titles))
-            sheet = workbook.get_sheet_by_name(title)
+        for sheet in map(load, candidates):
             if _area(sheet) > (10 * _area(chosen) if chosen else 0):
                 chosen = sheet
-            if chosen and _area(chosen) >= 200:
+            if chosen and _area(chosen) >= _MORE_THAN_A_COVER:
                 break
         if chosen:
             return chosen
-    raise InputError(f"{name} has no sheet with headings and rows. Export the records again.")
+    raise InputError(
+        f"{name} has no rows of records in {some_of(likely or titles)}. "
+        "Fill it in or export it again, or choose another sheet."
+    )
 
 
 def _area(sheet: CalamineSheet) -> int:
@@ -129,4 +148,13 @@ def _columns(sheet: CalamineSheet, source: Source, name: str, progress: Progress
         values = np.array(block, dtype=object)[:, -sheet.width :]
         for column, column_values in zip(chunks, values.T, strict=True):
             column.append(as_text(column_values, source.decimal or "."))
-    return [Cells.from_chunks(column) for column in chunks]
+    columns = []
+    for at, column in enumerate(chunks):
+        progress(0.9 + 0.1 * at / len(chunks))
+        columns.append(Cells.from_chunks(column))
+    # A cell merged down several rows, such as a home's name, belongs to each of them.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and 0 <= left - sheet.start[1] < len(columns):
+            codes = columns[left - sheet.start[1]].codes[top : bottom + 1]
+            codes[1:] = codes[:1]
+    return columns

@@ -1,0 +1,67 @@
+"""Two things that the workbook library would not tell us about an xlsx sheet until too late."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress
+from costscreen.records.reading.limits import MOST_SHEET_CELLS, check_sheet
+
+_DIMENSION = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><(?!/c>)')
+# A formula that gives empty text is marked t="str", and has been calculated.
+_UNCALCULATED = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+
+
+def check_xlsx_sheet(archive: zipfile.ZipFile, title: str, file: str, progress: Progress) -> None:
+    """Refuse a sheet that would not fit in memory, or whose formulas would be read as blanks."""
+    part = _part_of_sheet(archive, title)
+    if part is None:
+        return
+    sprawls, width = False, 0
+    for at, rows in enumerate(_blocks_of_rows(archive, part, progress)):
+        if at == 0 and (declared := _DIMENSION.search(rows)):
+            sprawls = _column_number(declared[1]) * int(declared[2]) > MOST_SHEET_CELLS
+        # Formatting alone can stretch the declared size, so only filled cells count.
+        if sprawls and (cells := _FILLED_CELL.findall(rows)):
+            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
+            check_sheet(file, int(cells[-1][1]), width)
+        if b"</f>" in rows and (formula := _UNCALCULATED.search(rows)):
+            raise InputError(
+                f'{file}, sheet "{title}", cell {formula[1].decode()} holds a formula that has '
+                "never been calculated. Open the workbook in Excel and save it."
+            )
+
+
+def _part_of_sheet(archive: zipfile.ZipFile, title: str) -> zipfile.ZipInfo | None:
+    parts = {part.filename: part for part in archive.infolist()}
+    index = ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+    if not all(name in parts for name in index):
+        return None
+    workbook, links = (ElementTree.fromstring(archive.read(name)) for name in index)
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    for sheet in workbook.iterfind(".//{*}sheet"):
+        for key, link in sheet.items():
+            if key.endswith("}id") and sheet.get("name") == title:
+                target = targets.get(link, "")
+                return parts.get(target[1:] if target.startswith("/") else f"xl/{target}")
+    return None
+
+
+def _blocks_of_rows(
+    archive: zipfile.ZipFile, part: zipfile.ZipInfo, progress: Progress
+) -> Iterator[bytes]:
+    with archive.open(part) as sheet:
+        unfinished = b""
+        while block := sheet.read(1 << 21):
+            progress(sheet.tell() / part.file_size)
+            rows, _, unfinished = (unfinished[-(1 << 21) :] + block).rpartition(b"</row>")
+            yield rows
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
