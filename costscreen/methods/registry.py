@@ -4,9 +4,11 @@ from costscreen.common.errors import InputError
 from costscreen.methods.genetic import GENETIC
 from costscreen.methods.method import Method
 from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
+from costscreen.methods.staged import STAGED
 
 _ALL = (
     GENETIC,
+    STAGED,
     FREE_ONLY,
     ALL_FEATURES,
     CHEAPEST_FIRST,
@@ -14,7 +16,7 @@ _ALL = (
 )
 METHODS = {method.name: method for method in _ALL}
 
-DEFAULT_METHODS = ("genetic",)
+DEFAULT_METHODS = ("genetic", "staged")
 # Drawn beside whatever is asked for, where they apply.
 DEFAULT_REFERENCES = ("free-only", "all-features", "cheapest-first", "greedy")
 

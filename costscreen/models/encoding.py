@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Literal
 
 import numpy as np
@@ -32,6 +32,10 @@ class Encoding:
     def owner(self) -> Ints:
         """The feature of each term."""
         return np.array([term.feature for term in self.terms], np.int64)
+
+    def only(self, features: Flags) -> "Encoding":
+        kept = features[self.owner]
+        return Encoding(tuple(compress(self.terms, kept)), self.centre[kept], self.scale[kept])
 
     def matrix(self, values: Floats) -> Floats:
         """(rows, features) -> (1 + terms, rows), as the solver wants it."""

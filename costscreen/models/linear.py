@@ -18,10 +18,16 @@ class LinearSubsets:
     """
 
     def __init__(
-        self, matrix: Floats, target: Floats, weights: Floats, fold: Ints, hinge: bool = False
+        self,
+        matrix: Floats,
+        target: Floats,
+        weights: Floats,
+        fold: Ints,
+        hinge: bool = False,
+        penalty: Floats | None = None,
     ) -> None:
         self._matrix, self._target, self._fold, self._hinge = matrix, target, fold, hinge
-        self._penalty = ridge(len(matrix))
+        self._penalty = ridge(len(matrix)) if penalty is None else penalty
         folds = int(fold.max()) + 1
         self._weights = weights
         self._fold_weights = weights * (fold != np.arange(folds)[:, None])

@@ -1,0 +1,105 @@
+"""When to stop, by backward induction.
+
+Going on from a rung is worth the chance that later answers overturn today's result, weighed by
+how wrong it would then be, less a price for each unit of cost. Every price gives a set of bounds.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.methods.staged.ladder import Ladder
+from costscreen.models.solver import kernel
+from costscreen.stats.logit import expit, logit
+
+from costscreen.methods.staged.fitting import K
+
+# Log-odds from the cut-off. No grid point lies on the cut-off itself.
+_STEP = 0.125
+_HALF = 64
+GRID = (np.arange(2 * _HALF) - _HALF + 0.5) * _STEP
+_PRICES = 140
+
+
+class Induction:
+    """Bounds on one ladder for one cut-off, for all prices at once."""
+
+    def __init__(self, ladder: Ladder, cutoff: float) -> None:
+        self._ladder = ladder
+        self._middle = float(logit(cutoff))
+        self._paths = (ladder.unseen - self._middle).clip(GRID[0], GRID[-1])
+        # What a wrong result loses, in balanced accuracy when the cut-off is the prevalence.
+        self._stake = np.abs(expit(GRID + self._middle) - cutoff) / (2 * cutoff * (1 - cutoff))
+        steps = np.diff(ladder.costs)
+        cheapest = steps[steps > 0].min(initial=np.inf)
+        span = ladder.costs[-1] - ladder.costs[0]
+        self.prices = np.geomspace(0.5 / cheapest, 1e-4 / span, _PRICES) if span else np.zeros(1)
+        self._moves = cache(self._estimate_moves)
+        self._worth = cache(self._worth_of_going_on)
+
+    def bounds(self, stops: tuple[int, ...]) -> Floats:
+        """(prices, stops, 2): go on while the log-odds lie strictly between the two."""
+        bounds = np.zeros((len(self.prices), len(stops), 2))
+        for position in range(len(stops) - 1):
+            worth = self._worth(stops[position:])
+            bounds[:, position, 0] = -_reach(worth[_HALF - 1 :: -1])
+            bounds[:, position, 1] = _reach(worth[_HALF:])
+        return bounds + self._middle
+
+    def value(self, stops: tuple[int, ...]) -> Floats:
+        """(prices,): the expected gain over stopping everyone at the first rung."""
+        start = np.bincount(_cell(self._paths[0]), self._ladder.weights, len(GRID))
+        return start @ self._worth(stops).clip(0) / start.sum()
+
+    def _worth_of_going_on(self, stops: tuple[int, ...]) -> Floats:
+        """(grid, prices), at the first of `stops`."""
+        if len(stops) == 1:
+            return np.zeros((len(GRID), len(self.prices)))
+        moves = self._moves(stops[0], stops[1])
+        overturned = (moves * (GRID[:, None] * GRID < 0)) @ self._stake
+        cost = self._ladder.costs[stops[1]] - self._ladder.costs[stops[0]]
+        return overturned[:, None] + moves @ self._worth(stops[1:]).clip(0) - cost * self.prices
+
+    def _estimate_moves(self, start: int, end: int) -> Floats:
+        """(grid, grid): where someone at each score goes, borrowing the steps of people nearby."""
+        size, paths = len(GRID), self._paths
+        step = (self._ladder.unseen[end] - self._ladder.unseen[start]) / _STEP
+        step = step.clip(1 - size, size - 1.001) + size - 1
+        whole, part = step.astype(np.int64), step % 1
+        slot = _cell(paths[start]) * (2 * size - 1) + whole
+        weights, slots = self._ladder.weights, size * (2 * size - 1)
+        steps = np.bincount(slot, weights * (1 - part), slots)
+        steps += np.bincount(slot + 1, weights * part, slots)
+        width = K.get("bw", 3) * len(step) ** -0.2
+        nearness = np.exp(-0.5 * ((GRID[:, None] - GRID) / width) ** 2) + 1e-12
+        steps = nearness @ steps.reshape(size, -1)
+        landing = (np.arange(size)[:, None] + np.arange(1 - size, size)).clip(0, size - 1)
+        landing += size * np.arange(size)[:, None]
+        moves = np.bincount(landing.ravel(), steps.ravel(), size * size).reshape(size, size)
+        return moves / moves.sum(axis=1, keepdims=True)
+
+
+def _cell(scores: Floats) -> Ints:
+    return np.floor(scores / _STEP).astype(np.int64) + _HALF
+
+
+def _reach(worth: Floats) -> Floats:
+    """How far out from the cut-off going on stays worth it. worth: (half the grid, prices)."""
+    spent = np.vstack([worth, np.full(worth.shape[1], -np.inf)])
+    first, price = (spent <= 0).argmax(axis=0), np.arange(worth.shape[1])
+    before, after = spent[np.maximum(first - 1, 0), price], spent[first, price]
+    crossing = np.divide(before, before - after, out=np.zeros(len(first)), where=first > 0)
+    return np.where(first > 0, (first - 0.5 + crossing) * _STEP, 0.0)
+
+
+@kernel
+def climb(paths: Floats, held: Flags, stops: Ints, bounds: Floats) -> Ints:
+    """The rung at which each row stops. paths, held: (rungs, rows); bounds: (stops, 2)."""
+    reached = np.empty(paths.shape[1], np.int64)
+    for row in range(len(reached)):
+        for position, rung in enumerate(stops):
+            reached[row] = rung
+            if not (held[rung, row] or bounds[position, 0] < paths[rung, row] < bounds[position, 1]):
+                break
+    return reached

@@ -1,0 +1,156 @@
+"""From ladders to a test for each budget: try every price, and keep the best plan that fits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from costscreen.common.arrays import Floats, Ints
+from costscreen.common.progress import Progress, part_of
+from costscreen.methods.budgets import SLACK
+from costscreen.methods.method import Task
+from costscreen.methods.staged.bounds import Induction, climb
+from costscreen.methods.staged.ladder import Ladder
+from costscreen.screens import ScreeningTest, Stage, StagedScore
+from costscreen.stats.cutoffs import sensitivity_aim
+from costscreen.stats.logit import expit, logit
+
+# Rungs kept beyond the last useful one, for people whose answers were mostly unobtainable.
+_SPARE_RUNGS = 2
+_BATCH_ENDS = 11
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A ladder with a rule for stopping, and how it does on the training rows."""
+
+    ladder: Ladder
+    cutoff: float
+    # The rungs at which someone may stop, and the bounds there in log-odds, (stops, 2).
+    stops: tuple[int, ...]
+    bounds: Floats
+    mean_cost: float
+    # Expected from out-of-fold risks, which scatter less than counting right answers does.
+    sensitivity: float
+    specificity: float
+
+
+def tests_for_budgets(
+    task: Task, ladders: Sequence[Ladder], rounds: int, progress: Progress
+) -> list[ScreeningTest]:
+    """`rounds` limits the batches after the opening one; 0 allows a stop after every rung."""
+    cutoffs = _cutoffs(task)
+    marks = iter(np.linspace(0, 1, len(ladders) * len(cutoffs), endpoint=False))
+    plans: list[Plan] = []
+    for ladder in ladders:
+        for cutoff in cutoffs:
+            mark = next(marks)
+            plans += _plans(ladder, cutoff, rounds, part_of(progress, mark, mark))
+    plans.sort(key=lambda plan: plan.mean_cost)
+    costs = np.array([plan.mean_cost for plan in plans])
+    merit = _merit(task, plans)
+    tests: dict[int, ScreeningTest] = {}
+    chosen = []
+    for budget in task.budgets:
+        within = max(1, np.count_nonzero(costs <= budget + SLACK))
+        best = int(merit[:within].argmax())
+        if best not in tests:
+            tests[best] = task.test(_screen(plans[best]), plans[best].cutoff)
+        chosen.append(tests[best])
+    return chosen
+
+
+def _cutoffs(task: Task) -> list[float]:
+    """Sensitivity + specificity peaks at the prevalence. A minimum sensitivity needs a search."""
+    middle = logit(task.cohort.positive.mean())
+    if task.min_sensitivity is None:
+        # Just off the prevalence, which is the very risk that a test with no items gives.
+        return [float(expit(middle + 1e-3))]
+    return expit(middle + 1e-3 + np.append(np.arange(2, -4.1, -0.25), [-5, -6])).tolist()
+
+
+def _merit(task: Task, plans: Sequence[Plan]) -> Floats:
+    sensitivity, specificity = np.array([(p.sensitivity, p.specificity) for p in plans]).T
+    if task.min_sensitivity is None:
+        return sensitivity + specificity
+    aim = sensitivity_aim(task.min_sensitivity, int(task.cohort.positive.sum()))
+    return np.where(sensitivity >= aim - SLACK, 2 + specificity, sensitivity)
+
+
+def _plans(ladder: Ladder, cutoff: float, rounds: int, progress: Progress) -> Iterator[Plan]:
+    induction = Induction(ladder, cutoff)
+    rows, weights = np.arange(len(ladder.weights)), ladder.weights
+    risks = expit(ladder.unseen)
+    # The last rung knows most, so its risk is the best guess at who is positive.
+    cases = weights * (risks[-1] + ladder.positive) / 2
+    controls = weights - cases
+    for stops in _schedules(induction, len(ladder.rungs), rounds, progress):
+        before = None
+        for bounds in induction.bounds(stops):
+            if before is not None and np.allclose(bounds, before, atol=0.004):
+                continue
+            progress(0.0)
+            before = bounds
+            kept = _useful_stops(ladder, bounds)
+            rungs = np.array(stops[:kept])
+            reached = climb(ladder.unseen, ladder.held, rungs, bounds)
+            risk = risks[reached, rows]
+            referred = (risk >= cutoff) | ladder.held[reached, rows]
+            spent = ladder.costs[climb(ladder.seen, ladder.held, rungs, bounds)]
+            cases = weights * risk
+            controls = weights - cases
+            yield Plan(
+                ladder,
+                cutoff,
+                stops[:kept],
+                bounds[:kept],
+                float(np.average(spent, weights=weights)),
+                float(cases @ referred / cases.sum()),
+                float(controls @ ~referred / controls.sum()),
+            )
+
+
+def _schedules(
+    induction: Induction, rungs: int, rounds: int, progress: Progress
+) -> list[tuple[int, ...]]:
+    """The rungs at which to allow a stop: all of them, or the best few for some price."""
+    if not rounds or rungs <= rounds + 1:
+        return [tuple(range(rungs))]
+    ends = np.unique(np.geomspace(1, rungs - 1, _BATCH_ENDS + 3).round().astype(int)).tolist()
+    schedules = [(0, *batch_ends) for batch_ends in combinations(ends, min(rounds, len(ends)))]
+    values = []
+    for stops in schedules:
+        progress(0.0)
+        values.append(induction.value(stops))
+    return [schedules[best] for best in np.unique(np.argmax(values, axis=0))]
+
+
+def _useful_stops(ladder: Ladder, bounds: Floats) -> int:
+    last = int((bounds[:, 0] >= bounds[:, 1]).argmax())
+    return last + 1 + (_SPARE_RUNGS if ladder.held[last].any() else 0)
+
+
+def _screen(plan: Plan) -> StagedScore:
+    """The plan's rungs as stages, without the rungs and terms that nobody would use."""
+    ladder = plan.ladder
+    reached = climb(ladder.seen, ladder.held, np.array(plan.stops), plan.bounds)
+    stops = [stop for stop in plan.stops if stop <= reached.max()]
+    used: Ints = np.flatnonzero(np.any([ladder.rungs[stop].weights for stop in stops], axis=0))
+    stages: list[Stage] = []
+    for position, stop in enumerate(stops):
+        rung, first = ladder.rungs[stop], stops[position - 1] + 1 if position else 0
+        stage = replace(
+            rung,
+            items=tuple(item for each in ladder.rungs[first : stop + 1] for item in each.items),
+            weights=tuple(rung.weights[term] for term in used),
+        )
+        if stop != stops[-1]:
+            below, above = (rung.calibration.score_at(r) for r in expit(plan.bounds[position]))
+            stage = replace(stage, stop_below=below, stop_above=above)
+        stages.append(stage)
+    if not stages[0].items and len(stages) > 1:
+        # With nothing known yet, everyone goes on.
+        stages.pop(0)
+    terms = tuple(ladder.terms[term] for term in used)
+    return StagedScore(terms, tuple(stages), ladder.whole_points)
