@@ -1,0 +1,62 @@
+"""Every question that interrupts. Call them as `dialogs.ask(...)`, so that tests can answer."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+
+def ask(parent: QWidget | None, question: str, detail: str, answers: Sequence[str]) -> str:
+    """The answer that was clicked. The first is the default, and Escape gives the last."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("costscreen")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}".strip())
+    roles = QMessageBox.ButtonRole
+    buttons = [box.addButton(answer, roles.AcceptRole) for answer in answers[:-1]]
+    buttons.append(box.addButton(answers[-1], roles.RejectRole))
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), answers[-1])
+
+
+def tell(parent: QWidget | None, message: str, detail: str = "") -> None:
+    ask(parent, message, detail, ["OK"])
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    """`kinds` is a Qt filter: "Studies (*.costscreen)"."""
+    return _remember(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), kinds)[0])
+
+
+def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(_last_folder() / name), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the ending itself, so that it asks before replacing the file really written.
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.filterSelected.connect(
+        lambda kind: dialog.setDefaultSuffix(kind.rpartition("*")[2].rstrip(")"))
+    )
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _remember(chosen)
+
+
+def folder_to_fill(parent: QWidget, title: str) -> Path | None:
+    return _remember(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
+def _last_folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(str(QSettings().value("folder", documents)))
+
+
+def _remember(chosen: str) -> Path | None:
+    if not chosen:
+        return None
+    QSettings().setValue("folder", str(Path(chosen).parent))
+    return Path(chosen)

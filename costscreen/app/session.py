@@ -1,0 +1,240 @@
+"""The open study and all that follows from it. Every step shows one Session and edits it.
+
+    study.inputs -> tables -> records -> cohort and findings        study.runs -> choice
+
+Edit with `session.edit("Change the outcome", replace(session.inputs, question=...))`, or with
+`edit_plan`, `edit_question` or `edit_settings`. The label is what Undo calls it. What depends on
+the edit is rebuilt off the window's thread, and the disk is read only for a new `Source`.
+
+While `loading`, `records` and `cohort` are still those from before the edit, so that a page does
+not blink; they are None at once when the source changes. An error makes them None too, and
+`records_error` or `cohort_error` then says why.
+
+Each value has a signal, and `changed` follows any of them.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from costscreen.app.jobs import Runner
+from costscreen.cohort import Cohort, Finding, Question, build_cohort, check_cohort
+from costscreen.common.progress import Progress, part_of
+from costscreen.records import ImportPlan, Records, Source, Table
+from costscreen.study import History, Inputs, Study, load_records, load_tables
+from costscreen.validation import Choice
+
+T = TypeVar("T")
+
+
+class Session(QObject):
+    study_changed = Signal()
+    tables_changed = Signal()
+    records_changed = Signal()
+    cohort_changed = Signal()
+    choice_changed = Signal()
+    changed = Signal()
+    # The share done of whatever is loading.
+    progressed = Signal(float)
+    # Emit a step's title to bring that step into view.
+    step_wanted = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(Study())
+        self._tables: _Derived[dict[Source, Table]] = _Derived(self)
+        self._records: _Derived[Records] = _Derived(self)
+        self._cohort: _Derived[tuple[Cohort, tuple[Finding, ...]]] = _Derived(self)
+        self._choice: _Derived[Choice] = _Derived(self)
+        self._announced: list[object] = [None] * 5
+
+    @property
+    def study(self) -> Study:
+        return self.history.study
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.study.inputs
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        """One for each of the plan's sources, or none. They outlast an error in the records."""
+        plan, tables = self.inputs.plan, self._tables.value
+        if plan is None or tables is None or not self._tables.ready:
+            return ()
+        return tuple(tables[source] for source in plan.sources)
+
+    @property
+    def records(self) -> Records | None:
+        return self._records.value
+
+    @property
+    def records_error(self) -> str:
+        return self._tables.error or self._records.error
+
+    @property
+    def cohort(self) -> Cohort | None:
+        """None, with no error, until there are records and an outcome."""
+        return self._cohort.value[0] if self._cohort.value else None
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self._cohort.value[1] if self._cohort.value else ()
+
+    @property
+    def cohort_error(self) -> str:
+        return self._cohort.error
+
+    @property
+    def choice(self) -> Choice | None:
+        """The chosen test of the run on show. It is never an earlier one: None while `choosing`."""
+        return self._choice.value
+
+    @property
+    def choice_error(self) -> str:
+        return self._choice.error
+
+    @property
+    def reading(self) -> bool:
+        """Whether the records are being read or retyped."""
+        return self._tables.runner.busy or self._records.runner.busy
+
+    @property
+    def loading(self) -> bool:
+        """Whether the records or the cohort are behind the inputs."""
+        return self.reading or self._cohort.runner.busy
+
+    @property
+    def choosing(self) -> bool:
+        return self._choice.runner.busy
+
+    def edit(self, label: str, new: Study | Inputs, merge: bool = False) -> None:
+        """With `merge`, it is undone together with the edit before, if that has the same label."""
+        study = new if isinstance(new, Study) else replace(self.study, inputs=new)
+        self.history.edit(study, label, merge)
+        self._follow()
+
+    def edit_plan(self, label: str, **changes: Any) -> None:
+        assert self.inputs.plan is not None
+        self.edit(label, replace(self.inputs, plan=replace(self.inputs.plan, **changes)))
+
+    def edit_question(self, label: str, **changes: Any) -> None:
+        self.edit(label, replace(self.inputs, question=replace(self.inputs.question, **changes)))
+
+    def edit_settings(self, label: str, **changes: Any) -> None:
+        self.edit(label, replace(self.inputs, settings=replace(self.inputs.settings, **changes)))
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._follow()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._follow()
+
+    def reset(self, study: Study) -> None:
+        """Begin on another study, with nothing to undo."""
+        self.history = History(study)
+        self.reload()
+
+    def reload(self) -> None:
+        """Read the source files again."""
+        self._tables.drop()
+        self._follow()
+
+    def _follow(self) -> None:
+        self._follow_inputs(self.inputs.plan, self.inputs.question)
+        study, shown = self.study, self.study.current
+        if shown is None:
+            self._choice.drop()
+        else:
+            key = (shown.run, shown.picked, study.inputs.settings.goal)
+            self._choice.follow(key, lambda progress: study.choice(), keep=False)
+        self._announce()
+
+    def _follow_inputs(self, plan: ImportPlan | None, question: Question) -> None:
+        if plan is None:
+            self._tables.drop()
+        else:
+            self._tables.follow(plan.sources, partial(_read, plan, self._tables.value or {}))
+        if plan is None or not self.tables:
+            self._records.drop()
+        else:
+            self._records.follow(plan, partial(load_records, plan, tables=self.tables))
+        if self.records is None or not (question.outcome or question.index):
+            self._cohort.drop()
+        elif not self._records.ready:
+            self._cohort.pause()
+        else:
+            self._cohort.follow((self.records, question), partial(_check, self.records, question))
+
+    def _announce(self) -> None:
+        states = (
+            (self.study_changed, self.study),
+            (self.tables_changed, self._tables.state),
+            (self.records_changed, (self._records.state, self.records_error)),
+            (self.cohort_changed, (self.cohort, self.cohort_error)),
+            (self.choice_changed, self._choice.state),
+        )
+        before, self._announced = self._announced, [state for _, state in states]
+        for (signal, state), earlier in zip(states, before, strict=True):
+            if state != earlier:
+                signal.emit()
+        self.changed.emit()
+
+
+class _Derived(Generic[T]):
+    """A value worked out on a thread, again whenever its key changes."""
+
+    def __init__(self, session: Session) -> None:
+        self.runner = Runner(session)
+        self.runner.progressed.connect(session.progressed)
+        self.value: T | None = None
+        self.error = ""
+        # Differs whenever the value or the error does.
+        self.state: object = None
+        self._key: object = None
+        self._on_end = session._follow
+
+    @property
+    def ready(self) -> bool:
+        return self.value is not None and not self.runner.busy
+
+    def follow(self, key: object, work: Callable[[Progress], T | None], keep: bool = True) -> None:
+        if key != self._key:
+            if not keep or self.error:
+                self.drop()
+            self._key = key
+            self.runner.start(work, self._end, lambda message: self._end(None, message))
+
+    def pause(self) -> None:
+        self._key = None
+        self.runner.cancel()
+
+    def drop(self) -> None:
+        self.pause()
+        self.value, self.error, self.state = None, "", None
+
+    def _end(self, value: T | None, error: str = "") -> None:
+        self.value, self.error, self.state = value, error, object()
+        self._on_end()
+
+
+def _read(plan: ImportPlan, known: dict[Source, Table], progress: Progress) -> dict[Source, Table]:
+    tables, share = {}, 1 / len(plan.sources)
+    for at, source in enumerate(plan.sources):
+        part = part_of(progress, at * share, (at + 1) * share)
+        tables[source] = (
+            known[source] if source in known else load_tables(ImportPlan(source), part)[0]
+        )
+    return tables
+
+
+def _check(
+    records: Records, question: Question, progress: Progress
+) -> tuple[Cohort, tuple[Finding, ...]]:
+    cohort = build_cohort(records, question, part_of(progress, 0, 0.7))
+    return cohort, check_cohort(records, question, cohort, part_of(progress, 0.7, 1))

@@ -1,0 +1,22 @@
+"""Widgets that every step shares. Plots are in `widgets.plot`, which is slow to import."""
+
+from costscreen.app.widgets.banner import Banner
+from costscreen.app.widgets.layout import Card, PageHeader, clear, column, row, scrolling
+from costscreen.app.widgets.table import RowsModel, TableView
+from costscreen.app.widgets.text import Label, button, plain_caption, plain_tip
+
+__all__ = [
+    "Banner",
+    "Card",
+    "Label",
+    "PageHeader",
+    "RowsModel",
+    "TableView",
+    "button",
+    "clear",
+    "column",
+    "plain_caption",
+    "plain_tip",
+    "row",
+    "scrolling",
+]

@@ -1,0 +1,90 @@
+"""The parts that a page is laid out from."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from costscreen.app.widgets.text import Label
+
+Box = TypeVar("Box", bound=QBoxLayout)
+# None is a gap that stretches. A pair gives a part its share of the spare room.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int) -> Box:
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def clear(layout: QLayout) -> None:
+    """Remove and delete all that a layout holds."""
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+        elif (inner := item.layout()) is not None:
+            clear(inner)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """A see-through area that scrolls up and down when the layout does not fit."""
+    content = QWidget()
+    content.setProperty("role", "clear")
+    content.setLayout(layout)
+    area = QScrollArea()
+    area.viewport().setProperty("role", "clear")
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+class Card(QFrame):
+    """A panel. Add to `body`, or beside the title to `top`."""
+
+    def __init__(self, title: str = "", *parts: Part) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.title = Label(title, "heading")
+        self.top = row(self.title, None)
+        self.body = column(*([self.top] if title else []), *parts)
+        self.body.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(self.body)
+
+
+class PageHeader(QWidget):
+    """A page's title, a line on what it is for, and at the right its `buttons`."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        super().__init__()
+        self.title = Label(title, "title")
+        self.subtitle = Label(subtitle, "muted", wrap=True)
+        self.buttons = row()
+        self.setLayout(row((column(self.title, self.subtitle, spacing=1), 1), self.buttons))

@@ -1,0 +1,114 @@
+"""The base of every plot: themed, still under the mouse wheel, and saved as PNG or SVG."""
+
+from pathlib import Path
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QFrame
+
+from costscreen.app import dialogs
+from costscreen.app.theme import Colours, colours
+from costscreen.common.errors import InputError
+from costscreen.common.files import write_file
+
+_PNG_SCALE = 3
+
+
+class Plot(pg.GraphicsLayoutWidget):
+    """Make panels with `add_panel`, and draw in `redraw`, which runs when the theme changes.
+
+    pyqtgraph reads titles and labels as HTML: pass users' text through `html.escape`.
+    """
+
+    _theme: Colours | None = None
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.panels: list[pg.PlotItem] = []
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAntialiasing(True)
+        self.ci.setContentsMargins(0, 4, 8, 0)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for caption, slot in (("Copy picture", self.copy), ("Save picture…", self.ask_to_save)):
+            action = QAction(caption, self)
+            action.triggered.connect(slot)
+            self.addAction(action)
+        self._restyle()
+
+    def add_panel(self, row: int = 0, column: int = 0, **spans: int) -> pg.PlotItem:
+        panel = self.ci.addPlot(row, column, enableMenu=False, **spans)
+        panel.setMouseEnabled(False, False)
+        panel.hideButtons()
+        for side in ("left", "bottom"):
+            panel.getAxis(side).enableAutoSIPrefix(False)
+            panel.getAxis(side).setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6)
+        self.panels.append(panel)
+        self._restyle()
+        return panel
+
+    def redraw(self) -> None:
+        """Draw again from what the plot holds, in the present `colours()`."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._theme not in (None, colours()):
+            self._restyle()
+            self.redraw()
+
+    def _restyle(self) -> None:
+        self._theme = theme = colours()
+        self.setBackground(theme.card)
+        for panel in self.panels:
+            for side in ("left", "bottom"):
+                panel.getAxis(side).setPen(theme.outline)
+                panel.getAxis(side).setTextPen(theme.muted)
+
+    def copy(self) -> None:
+        QApplication.clipboard().setImage(self._image())
+
+    def ask_to_save(self) -> None:
+        kinds = "PNG picture (*.png);;SVG drawing (*.svg)"
+        path = dialogs.file_to_save(self, "Save picture", f"{self.accessibleName()}.png", kinds)
+        try:
+            if path is not None:
+                self.save(path)
+        except InputError as error:
+            dialogs.tell(self, str(error))
+
+    def save(self, path: Path) -> None:
+        """As SVG if the name ends so, else as PNG."""
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if path.suffix.lower() == ".svg":
+            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+            drawing.setOutputDevice(buffer)
+            drawing.setTitle(self.accessibleName())
+            drawing.setResolution(self.logicalDpiX())
+            drawing.setSize(self.picture_size())
+            drawing.setViewBox(QRectF(0, 0, drawing.width(), drawing.height()))
+            with QPainter(drawing) as painter:
+                self.paint_picture(painter)
+        else:
+            self._image().save(buffer, "PNG")  # type: ignore[call-overload]
+        write_file(path, bytes(buffer.data().data()))
+
+    def picture_size(self) -> QSize:
+        return self.viewport().size()
+
+    def paint_picture(self, painter: QPainter) -> None:
+        """Paint what is saved. Extend it and `picture_size` to add, say, a legend."""
+        area = self.viewport().rect()
+        painter.fillRect(area, QColor(colours().card))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.scene().render(painter, QRectF(area), self.mapToScene(area).boundingRect())
+
+    def _image(self) -> QImage:
+        image = QImage(self.picture_size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_PNG_SCALE)
+        image.fill(QColor(colours().card))
+        with QPainter(image) as painter:
+            self.paint_picture(painter)
+        return image

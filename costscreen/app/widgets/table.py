@@ -1,0 +1,135 @@
+"""Tables that copy to Excel, where text stays text."""
+
+import html
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QMimeData,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_NUMBER = re.compile(r"-?(0|[1-9][\d,]{0,14})(\.\d+)?%?")
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableView(QTableView):
+    def __init__(self, model: QAbstractTableModel | None = None, name: str = "") -> None:
+        super().__init__()
+        self.setModel(model)
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultAlignment(_LEFT)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for caption, slot in (("Copy", self.copy), ("Copy the whole table", self.copy_all)):
+            action = QAction(caption, self)
+            action.triggered.connect(slot)
+            self.addAction(action)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """The selection; with headings if it is everything, or nothing."""
+        spans, model = list(self.selectionModel().selection()), self.model()
+        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+        columns = sorted({c for span in spans for c in range(span.left(), span.right() + 1)})
+        if not spans or (len(rows), len(columns)) == (model.rowCount(), model.columnCount()):
+            self.copy_all()
+        else:
+            _to_clipboard(self._cells(rows, columns))
+
+    def copy_all(self) -> None:
+        model = self.model()
+        columns = [c for c in range(model.columnCount()) if not self.isColumnHidden(c)]
+        headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in columns]
+        _to_clipboard([headings, *self._cells(range(model.rowCount()), columns)])
+
+    def _cells(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[object]]:
+        model = self.model()
+        shown = (row for row in rows if not self.isRowHidden(row))
+        return [[model.index(row, column).data() for column in columns] for row in shown]
+
+
+def _to_clipboard(rows: list[list[object]]) -> None:
+    texts = [["" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
+    lines = "".join(f"<tr>{''.join(map(_html_cell, row))}</tr>" for row in texts)
+    data = QMimeData()
+    data.setText("".join("\t".join(map(_text_cell, row)) + "\n" for row in texts))
+    data.setHtml(f'<meta charset="utf-8"><table>{lines}</table>')
+    QApplication.clipboard().setMimeData(data)
+
+
+def _text_cell(text: str) -> str:
+    runs = text.startswith(("=", "+", "-", "@", '"')) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if runs else text
+
+
+def _html_cell(text: str) -> str:
+    # Excel prefers this form, which can also stop "1-2" from turning into a date.
+    style = "" if _NUMBER.fullmatch(text) else " style='mso-number-format:\"\\@\"'"
+    return f"<td{style}>{html.escape(text)}</td>"
+
+
+class RowsModel(QAbstractTableModel):
+    """Rows of ready-made text to read. `numeric` columns are aligned right."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.headings: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self._numeric: Collection[int] = ()
+
+    def set_rows(
+        self, headings: Sequence[str], rows: Sequence[Sequence[str]], numeric: Collection[int] = ()
+    ) -> None:
+        self.beginResetModel()
+        self.headings, self.rows, self._numeric = headings, rows, numeric
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.rows[index.row()][index.column()]
+        return self._alignment(index.column(), role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
+            return None
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.headings[section]
+        return self._alignment(section, role)
+
+    def _alignment(self, column: int, role: int) -> Any:
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return _RIGHT if column in self._numeric else _LEFT
+        return None

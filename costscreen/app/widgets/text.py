@@ -1,0 +1,42 @@
+"""Text that stays as it was typed: Qt would read `<b>` as markup and `&` as a shortcut."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from costscreen.app.theme import set_role
+
+
+class Label(QLabel):
+    """Roles: display, title, heading, lead, strong, muted, good, warning, error."""
+
+    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+
+    def set_role(self, role: str) -> None:
+        set_role(self, role)
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    """Roles: primary (one a page), link."""
+    made = QPushButton(plain_caption(text))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def plain_caption(text: str) -> str:
+    """For a button, tick box, tab or menu item."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """For a tooltip, which then also wraps."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""

@@ -1,0 +1,96 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from costscreen.app import dialogs
+from costscreen.app.jobs import stop_all_jobs
+from costscreen.app.session import Session
+from costscreen.app.theme import follow_platform
+from costscreen.study import example_inputs
+
+
+@pytest.fixture(scope="session")
+def themed_app(qapp):
+    qapp.setOrganizationName("costscreen")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    follow_platform(qapp)
+    return qapp
+
+
+@pytest.fixture(autouse=True)
+def like_the_product(themed_app, no_leaked_threads, tmp_path):
+    """Settings of its own, and garbage collected only on the window's thread."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "qt"))
+    gc.disable()
+    yield
+    stop_all_jobs()
+    themed_app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+
+
+class Answers:
+    """Queue what the analyst will answer in `next`: a button's caption, a path, or None."""
+
+    def __init__(self):
+        self.next = []
+        self.asked = []
+
+    def ask(self, parent, question, detail, answers):
+        self.asked.append(f"{question} {detail}")
+        if len(answers) == 1:
+            return answers[0]
+        assert self.next, f"an unexpected question: {question}"
+        assert self.next[0] in answers
+        return self.next.pop(0)
+
+    def path(self, parent, title, *rest):
+        self.asked.append(title)
+        return self.next.pop(0)
+
+
+@pytest.fixture(autouse=True)
+def answers(monkeypatch):
+    """Stands in for every dialog in `costscreen.app.dialogs`."""
+    answers = Answers()
+    monkeypatch.setattr(dialogs, "ask", answers.ask)
+    for name in ("file_to_open", "file_to_save", "folder_to_fill"):
+        monkeypatch.setattr(dialogs, name, answers.path)
+    return answers
+
+
+@pytest.fixture
+def session(themed_app):
+    """An empty session."""
+    session = Session()
+    yield session
+    stop_all_jobs()
+
+
+@pytest.fixture
+def settle(qtbot, session):
+    """Call it to wait until the session has caught up with its edits."""
+    return lambda: qtbot.waitUntil(lambda: not (session.loading or session.choosing), timeout=60000)
+
+
+@pytest.fixture
+def example_session(session, settle):
+    """The same session, with the synthetic example loaded."""
+    session.edit("Load the example", example_inputs())
+    settle()
+    return session
+
+
+@pytest.fixture
+def show_step(qtbot, session):
+    """`show_step(CostsStep)` shows that step over the session, as large as on a small laptop."""
+
+    def show(kind):
+        step = kind(session)
+        qtbot.addWidget(step)
+        step.resize(1166, 690)
+        step.show()
+        return step
+
+    return show
