@@ -1,0 +1,59 @@
+"""How a test did and where it came from: all that travels with it, and nothing about a person."""
+
+from dataclasses import dataclass
+
+from costscreen.export.saving import Saving, saving_of
+from costscreen.validation import Choice, DataSummary, Figures, Goal, Run, Stop
+
+
+@dataclass(frozen=True)
+class Original:
+    """The method's own test, from which the chosen one was distilled or rounded."""
+
+    title: str
+    # Held out, and not corrected: it was not picked.
+    figures: Figures
+
+
+@dataclass(frozen=True)
+class Evidence:
+    # The curve's name, as in curve.csv.
+    method: str
+    title: str
+    budget: float
+    # Held out, and corrected for picking where `corrected` says so.
+    figures: Figures
+    corrected: bool
+    goal: Goal
+    by_hand: bool
+    unmet: tuple[str, ...]
+    original: Original | None
+    saving: Saving
+    pathway: tuple[Stop, ...]
+    data: DataSummary
+    folds: int
+    seed: int
+    finished: str
+    costscreen_version: str
+
+
+def evidence_of(run: Run, choice: Choice) -> Evidence:
+    source = choice.original
+    return Evidence(
+        method=choice.curve.name,
+        title=choice.curve.title,
+        budget=choice.point.budget,
+        figures=choice.figures,
+        corrected=True,
+        goal=choice.goal,
+        by_hand=choice.by_hand,
+        unmet=choice.unmet,
+        original=Original(source[0].title, source[1].figures) if source else None,
+        saving=saving_of(run.curves, choice.curve, choice.point, choice.figures),
+        pathway=choice.point.pathway,
+        data=run.data,
+        folds=int(choice.curve.truth.fold.max()) + 1,
+        seed=run.settings.seed,
+        finished=run.finished,
+        costscreen_version=run.version,
+    )

@@ -1,0 +1,123 @@
+"""Give a test to a file of records, and write a result for each row."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats
+from costscreen.common.errors import InputError
+from costscreen.common.files import write_file
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.export.csv_text import csv_bytes, guarded
+from costscreen.records import Records, code_like
+from costscreen.records.prepare import PathOrPlan
+from costscreen.screens import Result, Results, ScreeningTest, administer
+
+_RESULT_NAMES = np.array([result.name.lower() for result in sorted(Result)], object)
+
+
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """Every array has a row for each row of the records, in order."""
+
+    test: ScreeningTest
+    records: Records
+    # (rows, features), coded; NaN for the features that the test never asks.
+    values: Floats
+    results: Results
+    id_column: str | None
+    part_filled: bool
+    warnings: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def count(self, result: Result) -> int:
+        return int(np.count_nonzero(self.results.result == result))
+
+    @cached_property
+    def columns(self) -> dict[str, list]:
+        """The table of results by heading. Someone who is waiting has no risk yet."""
+        results, names = self.results, [column.name for column in self.test.features]
+        waiting = results.result == Result.WAITING
+        table = {
+            "result": _RESULT_NAMES[results.result].tolist(),
+            "risk": np.where(waiting, np.array(None), results.risk).tolist(),
+            "cost": results.cost.round(9).tolist(),
+            "asked": _listed(results.round_asked, names),
+        }
+        if self.part_filled:
+            table["next"] = _listed(results.wanted, names)
+        if (results.likeliest >= 0).all() and len(self.test.target.classes) > 2:
+            table["likeliest"] = [self.test.target.classes[at] for at in results.likeliest]
+        table["row"] = self.records.row_numbers.tolist()
+        if self.id_column is None:
+            return table
+        heading = f"{self.id_column} (id)" if self.id_column in table else self.id_column
+        return {heading: self.records.text(self.id_column).tolist(), **table}
+
+
+def screen_records(
+    test: ScreeningTest,
+    path_or_records: PathOrPlan | Records,
+    id_column: str | None = None,
+    part_filled: bool = False,
+    progress: Progress = no_progress,
+) -> Screened:
+    """Only the columns that the test may ask for need be there.
+
+    A blank is unobtainable or, in a `part_filled` file, not yet asked.
+    """
+    items = list(test.screen.items)
+    columns = [test.features[item] for item in items]
+    coded = code_like(path_or_records, columns, part_of(progress, 0, 0.6), part_filled=part_filled)
+    records = coded.records
+    if id_column is not None:
+        id_column = records.column(id_column).name
+    values = np.full((len(records), len(test.features)), np.nan)
+    values[:, items] = coded.values
+    unanswered: Flags | None = None
+    if part_filled:
+        unanswered = np.isnan(values)
+        unanswered[:, items] &= ~coded.unknown
+    results = administer(test, values, unanswered, part_of(progress, 0.6, 1))
+    return Screened(test, records, values, results, id_column, part_filled, coded.warnings)
+
+
+def write_results(screened: Screened, path: str | os.PathLike[str]) -> None:
+    """As a workbook if the name ends in .xlsx, else as CSV."""
+    file, table = Path(path), screened.columns
+    if file.suffix.lower() == ".xlsx":
+        from costscreen.export.workbook.results import results_bytes
+
+        write_file(file, results_bytes(table))
+    elif file.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".json"):
+        raise InputError(f"{file} cannot be written. Give it a name that ends in .csv or .xlsx.")
+    else:
+        columns = [
+            [guarded(heading), *(map(guarded, cells) if _is_text(cells) else cells)]
+            for heading, cells in table.items()
+        ]
+        write_file(file, csv_bytes(zip(*columns, strict=True)))
+
+
+def _is_text(cells: list) -> bool:
+    return bool(cells) and isinstance(cells[0], str)
+
+
+def _listed(rounds: np.ndarray, names: Sequence[str]) -> list[str]:
+    """Each person's features in the order of their rounds. People share a few such lists."""
+    lists: dict[bytes, str] = {}
+    listed = []
+    for row in rounds:
+        key = row.tobytes()
+        if key not in lists:
+            asked = np.flatnonzero(row)
+            in_order = asked[np.argsort(row[asked], kind="stable")]
+            lists[key] = ";".join(names[item] for item in in_order.tolist())
+        listed.append(lists[key])
+    return listed

@@ -1,0 +1,118 @@
+"""All that is said about a test, in one value that each front lays out in its own way."""
+
+import textwrap
+from dataclasses import dataclass
+
+from costscreen.export.evidence import Evidence, evidence_of
+from costscreen.export.words.figures import (
+    FigureLine,
+    basis,
+    figure_lines,
+    saving_sentences,
+    verdict,
+    warnings,
+)
+from costscreen.export.words.phrases import amount, cost_words
+from costscreen.export.words.rule import Round, kind_words, rounds_of, rule_sentences
+from costscreen.records.words import some_of
+from costscreen.screens import ScreeningTest
+from costscreen.validation import Choice, Run
+
+
+@dataclass(frozen=True)
+class Description:
+    """Plain text throughout. It holds users' headings, so escape it before showing it as HTML."""
+
+    title: str
+    # "A staged test of up to 12 items in 5 rounds", and the method that designed it.
+    kind: str
+    verdict: str
+    # What the test falls short of. Show these wherever the verdict is shown.
+    warnings: tuple[str, ...]
+    rounds: tuple[Round, ...]
+    rule: tuple[str, ...]
+    figures_heading: str
+    figures: tuple[FigureLine, ...]
+    basis: str
+    # Against the best fixed list, then against collecting everything.
+    savings: tuple[str, ...]
+    notes: tuple[str, ...]
+    unit: str
+
+    def text(self, width: int = 100) -> str:
+        """For a terminal."""
+        figures = [
+            f"{line.name:<27}{line.value:>7}  {line.interval and f'({line.interval})':<18}"
+            f"{line.original and f'  original {line.original}'}"
+            for line in self.figures
+        ]
+        sections = (
+            (self.title, [self.kind, self.verdict, *self.warnings]),
+            ("What to collect", [self._round_text(each) for each in self.rounds] or ["Nothing."]),
+            ("How to decide", self.rule),
+            (f"{self.figures_heading} (95% intervals)", [*figures, self.basis]),
+            ("Saving", self.savings),
+            ("Notes", self.notes),
+        )
+        fill = textwrap.TextWrapper(width, initial_indent="  ", subsequent_indent="    ").fill
+        return "\n\n".join(
+            "\n".join([heading, *map(fill, lines)]) for heading, lines in sections if lines
+        )
+
+    def _round_text(self, each: Round) -> str:
+        cost = "" if each.cost is None else f" (costs {cost_words(each.cost, self.unit)})"
+        return f"{each.name}{cost}: {'; '.join(each.items)}. {each.then}"
+
+
+def describe_choice(run: Run, choice: Choice) -> Description:
+    return describe(choice.test, evidence_of(run, choice))
+
+
+def describe(test: ScreeningTest, evidence: Evidence) -> Description:
+    by_index = evidence.data.index_above is not None
+    return Description(
+        title=f"Screening test: {test.target.positive_name} or {test.target.negative_name}",
+        kind=f"{kind_words(test)}. Method: {evidence.title}.",
+        verdict=verdict(test, evidence),
+        warnings=warnings(evidence),
+        rounds=rounds_of(test),
+        rule=rule_sentences(test),
+        figures_heading="Held-out agreement with the index" if by_index else "Held-out accuracy",
+        figures=figure_lines(test, evidence),
+        basis=basis(evidence),
+        savings=saving_sentences(evidence.saving, test.costs.unit),
+        notes=tuple(_notes(test, evidence)),
+        unit=test.costs.unit,
+    )
+
+
+def _notes(test: ScreeningTest, evidence: Evidence) -> list[str]:
+    items, notes = test.screen.items, []
+    columns = [test.features[item] for item in items]
+    if acfi := [column.title for column in columns if column.instrument == "ACFI"]:
+        notes.append(
+            f"It needs ACFI answers ({some_of(acfi, 4)}). AN-ACC replaced ACFI in October 2022, "
+            "so newer residents may have none."
+        )
+    for group in test.costs.groups:
+        members = [test.features[item].title for item in items if item in group.members]
+        if members and group.charge:
+            notes.append(
+                f"{group.name} costs {cost_words(group.charge, test.costs.unit)}, once, with the "
+                f"first of: {some_of(members, 4)}."
+            )
+    if evidence.original:
+        notes.append(
+            f"It was simplified from the test of {evidence.original.title}, and validated in its "
+            'own right. The "original" figures are that test\'s, not corrected for picking.'
+        )
+    if incomplete := evidence.figures.incomplete:
+        notes.append(
+            f"{amount(incomplete)} of the {evidence.data.people:,} people had an incomplete "
+            "result, and count as referred."
+        )
+    notes.append(
+        "A screen is not a diagnosis. Predictive values change with how common the outcome is, "
+        "and accuracy can be lower in other people: check it on your own before relying on it."
+    )
+    return notes

@@ -1,0 +1,59 @@
+"""Numbers, results and answers as a reader says them."""
+
+from costscreen.cohort.cohort import Target
+from costscreen.models.terms import Term
+from costscreen.records import Column
+from costscreen.records.numbers import number_text
+from costscreen.screens import Result
+
+UNKNOWN = "Unknown"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def amount(number: float) -> str:
+    """At most two decimals, unless that would show something as nothing."""
+    if 0 < abs(number) < 0.01:
+        return f"{number:.2g}"
+    return f"{number + 0.0:,.2f}".rstrip("0").rstrip(".")
+
+
+def cost_words(cost: float, unit: str) -> str:
+    one = amount(cost) == "1" and unit in ("points", "minutes", "dollars", "hours", "items")
+    return f"{amount(cost)} {unit[:-1] if one else unit}".strip()
+
+
+def result_words(target: Target, result: Result) -> str:
+    return {
+        Result.POSITIVE: f"likely {target.positive_name}",
+        Result.NEGATIVE: f"likely {target.negative_name}",
+        Result.INCOMPLETE: "incomplete, refer for assessment",
+        Result.WAITING: "waiting for answers",
+    }[result]
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def answer_names(column: Column) -> tuple[str, ...]:
+    """The levels, with a plain 0 and 1 called No and Yes."""
+    return (
+        ("No", "Yes") if column.kind == "yes_no" and column.levels == ("0", "1") else column.levels
+    )
+
+
+def question_words(term: Term, column: Column) -> str:
+    """A flowchart's question, such as "Age: 85 or more?"."""
+    if term.shape == "blank":
+        return f"{column.title}: {UNKNOWN.lower() if term.if_blank > 0.5 else 'never'}?"
+    if column.kind == "number":
+        return f"{column.title}: {number_text(term.at)}{' or more' * (term.shape == 'from')}?"
+    yeses = [
+        name
+        for level, name in enumerate(answer_names(column))
+        if (level >= term.at if term.shape == "from" else level == term.at)
+    ]
+    return f"{column.title}?" if yeses == ["Yes"] else f"{column.title}: {' or '.join(yeses)}?"
