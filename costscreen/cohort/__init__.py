@@ -18,9 +18,9 @@ from costscreen.cohort.index import (
 from costscreen.cohort.index_advice import check_index
 from costscreen.cohort.mapping import Mapping, Match, load_mapping, match_presets, save_mapping
 from costscreen.cohort.outcome import Outcome, outcome_classes
+from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.presets import Item, Preset, all_presets
 from costscreen.cohort.question import Question
-from costscreen.cohort.repeats import evident_id_column
 from costscreen.cohort.sample_size import people_needed
 from costscreen.cohort.sheet import CATEGORY_COSTS, CostRow, CostSheet, default_cost_sheet
 from costscreen.cohort.sheet_files import read_cost_sheet, write_cost_sheet

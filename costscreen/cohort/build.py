@@ -17,14 +17,9 @@ from costscreen.cohort.index import (
 )
 from costscreen.cohort.leaks import find_derived
 from costscreen.cohort.outcome import label_by_column
+from costscreen.cohort.people import evident_id_column, join_people, person_numbers
 from costscreen.cohort.question import Question
-from costscreen.cohort.repeats import (
-    add_unlikely_twins,
-    evident_id_column,
-    find_sure_copies,
-    join_people,
-    person_numbers,
-)
+from costscreen.cohort.repeats import find_repeats
 from costscreen.cohort.sheet import CostRow, costs_of
 from costscreen.cohort.words import find_column
 from costscreen.common.arrays import Floats, Ints
@@ -46,31 +41,21 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
     target, labels = _label(records, question, index)
     sources = [{_name(records, c, "a deficit") for c in deficit.columns} for deficit in deficits]
 
-    answers = [
-        c.name for c in records.columns if c.kind != "identifier" and c.name != roles.get("id")
-    ]
+    answers = [c for c in records.columns if c.kind != "identifier" and c.name != roles.get("id")]
     person = person_numbers(records, roles.get("id"))
-    repeats = find_sure_copies(records, answers, person, part_of(progress, 0.1, 0.25))
-    sure_rows = np.flatnonzero(repeats.is_original & (labels >= 0))
-
-    # A total changes with each of its items and so hides near twins: where rows repeat, derived
-    # columns must be known even if the sheet does not list them.
-    has_twins = repeats.is_original.sum() > repeats.pattern.max() + 1
-    tested = set(answers if has_twins else (row.feature for row in candidates))
-    tested.intersection_update(answers)
-    tested.discard(roles.get("outcome"))
+    repeats = find_repeats(records, [c.name for c in answers], person, part_of(progress, 0.1, 0.5))
+    distinct = np.flatnonzero(repeats.is_original & (labels >= 0))
     totals = [] if scores is None or index is None else [index, np.nansum(scores, axis=1)]
+    # Columns that the sheet does not list are looked at too: a total there shows up its bands.
     derived = find_derived(
-        [column for column in records.columns if column.name in tested and column.kind != "date"],
-        lambda name: records.readable_values(name)[sure_rows],
-        labels[sure_rows],
-        np.array(target.positive)[labels[sure_rows]],
-        [total[sure_rows].round(9) for total in totals],
+        [c for c in answers if c.kind != "date" and c.name != roles.get("outcome")],
+        lambda name: records.readable_values(name)[distinct],
+        labels[distinct],
+        np.array(target.positive)[labels[distinct]],
+        [total[distinct].round(9) for total in totals],
         set().union(*sources),
-        part_of(progress, 0.25, 0.6),
+        part_of(progress, 0.5, 0.85),
     )
-    free_answers = [name for name in answers if name not in derived]
-    repeats = add_unlikely_twins(records, free_answers, repeats, part_of(progress, 0.6, 0.85))
 
     counted = repeats.is_original | question.keep_copies
     rows = np.flatnonzero(counted & (labels >= 0))
@@ -97,7 +82,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         costs=costs_of(kept, question.costs.unit),
         target=target,
         labels=labels[rows],
-        person=pd.factorize(join_people(person, repeats)[rows])[0],
+        person=pd.factorize(join_people(person, repeats.original)[rows])[0],
         source_rows=rows,
         facility=None if facility is None else pd.factorize(records.keys(facility)[rows])[0],
         deficits=None if scores is None else Deficits(scores[rows], np.array(settled_by)),

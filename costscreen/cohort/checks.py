@@ -10,8 +10,8 @@ import numpy as np
 from costscreen.cohort.build import COPIES, NO_INDEX, NO_OUTCOME, build_cohort
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.leaks import Tally, is_strong
+from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
-from costscreen.cohort.repeats import evident_id_column
 from costscreen.cohort.sample_size import parameters_of, people_needed
 from costscreen.cohort.words import listed, plain
 from costscreen.common.errors import InputError

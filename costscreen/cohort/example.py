@@ -80,7 +80,7 @@ def example_question() -> Question:
 def write_example_export(path: Path) -> None:
     """The same residents as a vendor might export them: titles, dates, totals and untidy cells."""
     random = np.random.default_rng(1)
-    frame = _example_frame().fillna("")
+    frame = _example_frame().astype(object).fillna("")
     deficits = [name for name in frame if name.startswith("eFI ")]
     count = (frame[deficits] == "Yes").sum(axis=1)
     spellings = {"Yes": ("Yes", "Y", "yes", "YES "), "No": ("No", "N", "no", " No")}
@@ -130,7 +130,7 @@ def _acfi(physical: Floats, cognitive: Floats, random: np.random.Generator) -> d
     acfi = preset_named("ACFI")
     coded: dict[str, Floats] = {}
     for item in acfi.items:
-        if item.kind == "number":
+        if item.kind in ("number", "category"):
             continue
         if item.label in _DOMAINS:
             parts = (coded[i.label] for i in acfi.items if i.number in _DOMAINS[item.label])
@@ -152,7 +152,7 @@ def _acfi(physical: Floats, cognitive: Floats, random: np.random.Generator) -> d
 def _acfi_columns(coded: dict[str, Floats]) -> dict[str, object]:
     acfi = preset_named("ACFI")
     columns: dict[str, object] = {}
-    for item in acfi.items:
+    for item in (item for item in acfi.items if item.label in coded):
         values = coded[item.label]
         levels = np.array(acfi.scales[item.scale][0] if item.scale else ("No", "Yes"))
         columns[acfi.heading(item)] = (

@@ -16,11 +16,17 @@ from costscreen.records import Column
 # An honest predictor may split a handful of cases from the rest without a miss, but not this many.
 _FEWEST_TO_PROVE = 20
 # Two columns of a few answers each that agree throughout are the same thing far sooner.
-_FEWEST_TO_PROVE_A_COPY = 10
+_FEWEST_TO_PROVE_A_COPY = 5
 _CHANCE = 1e-5
 _MOST_CODES = 12
-_INDEX_HEADING = re.compile(r"\b(e ?fi|fi|frailty (index|score|band|category|level)|deficits?)\b")
-STRONG_AUC = 0.95
+# No separate measurement tracks a count of deficits this closely.
+_SAME_SCORE = 0.99
+_FEWEST_STEPS = 5
+_INDEX_HEADING = re.compile(
+    r"\b(e?fi|frailty index|deficits? (count|total)|(total|of) deficits)\b"
+    r"|^(deficits|frailty (score|band|category|level))$"
+)
+_STRONG_AUC = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +47,7 @@ class Tally:
         return cls(answers, known, codes, np.bincount(codes), column.kind != "category")
 
     def sums(self, values: Floats | Flags) -> Floats:
-        return np.bincount(self.codes, values[self.known], len(self.answers))
+        return np.bincount(self.codes, values[self.known], len(self.answers)).astype(float)
 
     def auc(self, positive: Flags) -> float:
         """The chance that a case has the higher answer. Categories are ranked by their rates."""
@@ -96,7 +102,7 @@ def find_derived(
 
 
 def is_strong(auc: float) -> bool:
-    return max(auc, 1 - auc) >= STRONG_AUC
+    return max(auc, 1 - auc) >= _STRONG_AUC
 
 
 def _gives_away(tally: Tally, positive: Flags) -> bool:
@@ -115,7 +121,7 @@ def _gives_away(tally: Tally, positive: Flags) -> bool:
     if (1 if one_cut else answers) * log(2) - ways > log(_CHANCE):
         return False
     fewest = _FEWEST_TO_PROVE_A_COPY if answers <= 3 else _FEWEST_TO_PROVE
-    return min(found, rows - found) >= fewest or (answers == 2 and found >= 5 <= rows - found)
+    return min(found, rows - found) >= fewest
 
 
 def _follows(tally: Tally, score: Floats) -> bool:
@@ -126,6 +132,10 @@ def _follows(tally: Tally, score: Floats) -> bool:
     counts = np.bincount(codes, minlength=1)
     if len(codes) - counts.max() < _FEWEST_TO_PROVE:
         return False
+    # A total with a few slips in it is still the total.
+    graded = tally.ordered and np.count_nonzero(counts) > _FEWEST_STEPS and np.ptp(score) > 0
+    if graded and abs(np.corrcoef(tally.answers[codes], score)[0, 1]) >= _SAME_SCORE:
+        return True
     low, high = np.full(len(counts), np.inf), np.full(len(counts), -np.inf)
     np.minimum.at(low, codes, score)
     np.maximum.at(high, codes, score)

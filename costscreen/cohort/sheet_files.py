@@ -52,7 +52,7 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
 
 
 def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
-    lines = []
+    lines: list[tuple[object, ...]] = []
     for row in sheet.rows:
         standard = CATEGORY_COSTS.get(row.category) == row.cost
         lines.append(

@@ -15,8 +15,8 @@ def plain(text: str) -> str:
 
 
 def squeezed(text: str) -> str:
-    """The same without spaces, so that `HeartFailure` finds `heart failure`."""
-    return plain(text).replace(" ", "")
+    """The same without spaces, so that `HeartFailure` finds `heart failure`. 1.1 is not 11."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", plain(text))
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

@@ -1,0 +1,55 @@
+"""Which rows belong to one person."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from costscreen.cohort.words import plain
+from costscreen.common.arrays import Ints
+from costscreen.records import Records
+
+_RESIDENT_NUMBER = re.compile(
+    r"(res|resident|patient|pat|client|person|participant|subject|consumer|care recipient"
+    r"|medical record|unit record|ur|nhs|medicare) ?(id|identifier|no|num|number|code)"
+    r"|urn|mrn|acid|seqn"
+)
+_VAGUE_HEADINGS = ("id", "resident", "patient", "client", "person", "subject")
+
+
+def evident_id_column(records: Records) -> str | None:
+    """The column that is plainly the resident's number, if there is one."""
+    headings = {c.name: plain(c.name) for c in records.columns if c.kind == "identifier"}
+    named = [name for name, words in headings.items() if _RESIDENT_NUMBER.fullmatch(words)]
+    named += [name for name, words in headings.items() if words in _VAGUE_HEADINGS]
+    # With scores of rows to each value, it numbers something else, such as the homes.
+    return next((name for name in named if 50 * records.keys(name).max() > len(records)), None)
+
+
+def person_numbers(records: Records, id_column: str | None) -> Ints:
+    """Equal for rows with the same id. A row without one is a person of its own."""
+    rows = np.arange(len(records))
+    if id_column is None:
+        return rows
+    keys = records.keys(id_column)
+    return first_rows(np.where(keys < 0, keys.max() + 1 + rows, keys))
+
+
+def join_people(person: Ints, original: Ints) -> Ints:
+    """One number for all the rows that an id or a copy links."""
+    linked = person != person[original]
+    if not linked.any():
+        return person
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    ends = person[linked], person[original[linked]]
+    links = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(person), len(person)))
+    return connected_components(links, directed=False)[1][person].astype(np.int64)
+
+
+def first_rows(keys: Ints) -> Ints:
+    """For each row, the first row with its key."""
+    codes = pd.factorize(keys)[0]
+    # Codes count up in order of appearance, so each new highest code is a first row.
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))[codes]
