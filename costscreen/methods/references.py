@@ -25,7 +25,7 @@ def lists_within_budgets(task: Task, start: Flags, order: list[int]) -> list[Fla
     return lists
 
 
-def _tests(task: Task, lists: FixedLists, sets: list[Flags]) -> list[ScreeningTest]:
+def tests_of_lists(task: Task, lists: FixedLists, sets: list[Flags]) -> list[ScreeningTest]:
     tests = []
     for position, features in enumerate(sets):
         task.progress(0.3 + 0.7 * position / len(sets))
@@ -33,12 +33,12 @@ def _tests(task: Task, lists: FixedLists, sets: list[Flags]) -> list[ScreeningTe
     return tests
 
 
-def _free_and_required(task: Task) -> Flags:
+def free_and_required(task: Task) -> Flags:
     return task.cohort.costs.free | task.cohort.costs.required
 
 
 def _free_only(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    return [FixedLists(task, style="curve").test(_free_and_required(task))] * len(task.budgets)
+    return [FixedLists(task, style="curve").test(free_and_required(task))] * len(task.budgets)
 
 
 def _all_features(task: Task, options: NoOptions) -> list[ScreeningTest]:
@@ -47,18 +47,20 @@ def _all_features(task: Task, options: NoOptions) -> list[ScreeningTest]:
 
 
 def _cheapest_first(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    costs, start = task.cohort.costs, _free_and_required(task)
+    costs, start = task.cohort.costs, free_and_required(task)
     chosen, order = start.copy(), []
     while not chosen.all():
         order.append(int(np.where(chosen, np.inf, costs.of_next(chosen)).argmin()))
         chosen[order[-1]] = True
-    return _tests(task, FixedLists(task, style="curve"), lists_within_budgets(task, start, order))
+    return tests_of_lists(
+        task, FixedLists(task, style="curve"), lists_within_budgets(task, start, order)
+    )
 
 
 def _greedy(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    lists, start = FixedLists(task, style="curve"), _free_and_required(task)
+    lists, start = FixedLists(task, style="curve"), free_and_required(task)
     order = lists.greedy_order(start, part_of(task.progress, 0, 0.3))
-    return _tests(task, lists, lists_within_budgets(task, start, order))
+    return tests_of_lists(task, lists, lists_within_budgets(task, start, order))
 
 
 FREE_ONLY = Method(

@@ -2,6 +2,7 @@
 
 from costscreen.common.errors import InputError
 from costscreen.methods.genetic import GENETIC
+from costscreen.methods.icare import EGUIDED, FORWARD, GLOBAL_SHAP, ICARE, LASSO
 from costscreen.methods.method import Method
 from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
 from costscreen.methods.staged import STAGED
@@ -9,10 +10,15 @@ from costscreen.methods.staged import STAGED
 _ALL = (
     GENETIC,
     STAGED,
+    ICARE,
     FREE_ONLY,
     ALL_FEATURES,
     CHEAPEST_FIRST,
     GREEDY,
+    GLOBAL_SHAP,
+    FORWARD,
+    LASSO,
+    EGUIDED,
 )
 METHODS = {method.name: method for method in _ALL}
 

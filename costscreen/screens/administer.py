@@ -9,9 +9,6 @@ from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.screens.screen import Known, Result, ScreeningTest
 
-# People are taken in batches, so that working memory does not grow with the file.
-_BATCH = 8192
-
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -44,7 +41,7 @@ def administer(
     A NaN is unobtainable, and is charged if asked for. On a form being filled in, `unanswered`
     marks what nobody has tried to collect yet; a person waits at the round that needs it.
     """
-    people = len(values)
+    people, at_once = len(values), test.screen.people_at_once
     results = Results(
         result=np.empty(people, np.int8),
         risk=np.empty(people),
@@ -53,15 +50,15 @@ def administer(
         wanted=np.zeros(values.shape, bool),
         likeliest=np.full(people, -1),
     )
-    for start in range(0, people, _BATCH):
-        batch = slice(start, start + _BATCH)
+    for start in range(0, people, at_once):
+        batch = slice(start, start + at_once)
         known = _collect(
             test,
             values[batch],
             None if unanswered is None else unanswered[batch],
             results.round_asked[batch],
             results.wanted[batch],
-            part_of(progress, start / people, min(1.0, (start + _BATCH) / people)),
+            part_of(progress, start / people, min(1.0, (start + at_once) / people)),
         )
         results.risk[batch] = test.screen.risk(known)
         results.cost[batch] = test.costs.of(known.asked)

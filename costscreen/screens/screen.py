@@ -37,6 +37,11 @@ class Screen(ABC):
     """A way to question people. It keeps no state: all that it may use is in `Known`."""
 
     @property
+    def people_at_once(self) -> int:
+        """The size of a batch: it bounds working memory, and how long a Cancel has to wait."""
+        return 8192
+
+    @property
     @abstractmethod
     def items(self) -> tuple[int, ...]:
         """Every feature that it may ask for."""
