@@ -57,7 +57,7 @@ class Pool:
         return np.ascontiguousarray(self.encoding.matrix(values).T)
 
     def known_terms(self, values: Floats, asked: Flags) -> Flags:
-        """Of an unobtainable answer only that much is known. (..., features) -> (..., 1 + terms)."""
+        """(..., features) -> (..., 1 + terms). Of a blank, only that it is blank is known."""
         known = asked[..., self.owner] & (self._marks_blank | ~np.isnan(values)[..., self.owner])
         known[..., 0] = True
         return known

@@ -1,0 +1,153 @@
+"""The iCARE paper's experiment: one more feature, the same for all or chosen for each person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.arrays import Flags, Floats
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.methods.icare import IcareOptions
+from costscreen.methods.icare.learners import Learner, Model, learner_for
+from costscreen.methods.icare.pool import Pool
+from costscreen.methods.training import search_rows
+from costscreen.stats.folds import stratified_folds
+from costscreen.stats.metrics import auc
+
+APPROACHES = ("Global", "iCARE", "Global + LW", "iCARE + LW")
+MEASURES = ("Accuracy", "AUC")
+SPLITS = 100
+_FIFTHS = 5
+_STARTS = 4
+# More people in a split would take longer than more splits of as many are worth.
+_MOST_TESTED = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    # The names of the features known at each start.
+    starts: tuple[tuple[str, ...], ...]
+    # (starts, APPROACHES, MEASURES, splits)
+    figures: Floats
+    # With every feature known: (MEASURES, splits).
+    ceiling: Floats
+    # The people tested in a split, for each one who is not.
+    test_to_training: float
+
+
+def run_experiment(
+    cohort: Cohort,
+    options: IcareOptions,
+    splits: int = SPLITS,
+    seed: int = 0,
+    starts: Sequence[Flags] = (),
+    progress: Progress = no_progress,
+) -> Experiment:
+    """Repeated 80/20 splits, each person's rows on one side. `starts` are (features,) masks."""
+    _check(cohort)
+    rng = np.random.default_rng(seed)
+    starts = starts or _default_starts(cohort, options, rng)
+    figures = np.empty((len(starts), len(APPROACHES), len(MEASURES), splits))
+    ceiling, tested = np.empty((len(MEASURES), splits)), 0
+    for number in range(splits):
+        split = _Split(cohort, options, rng)
+        ceiling[:, number] = split.measure(split.with_everything())
+        tested += split.people
+        for at, start in enumerate(starts):
+            done = (number + np.array([at, at + 1]) / len(starts)) / splits
+            scores = split.with_one_more(start, part_of(progress, *done))
+            figures[at, :, :, number] = [split.measure(each) for each in scores]
+    names = np.array([column.title for column in cohort.features], object)
+    ratio = tested / (splits * len(np.unique(cohort.person)) - tested)
+    return Experiment(tuple(tuple(names[start]) for start in starts), figures, ceiling, ratio)
+
+
+class _Split:
+    def __init__(self, cohort: Cohort, options: IcareOptions, rng: np.random.Generator) -> None:
+        held_out = _random_fifth(cohort, rng)
+        training = cohort.take(np.flatnonzero(~held_out))
+        self._pool = pool = Pool(training, options.pool_size, options.weights == "paper", rng)
+        self._learner: Learner = learner_for(pool, options.model)
+        self._importance = self._learner.importances(pool.weights)
+        self._plain: dict[bytes, Model] = {}
+        tested = cohort.take(np.flatnonzero(held_out))
+        rows, sampling = search_rows(tested, _MOST_TESTED, rng)
+        self._values, self._positive = tested.values[rows], tested.positive[rows]
+        self._weights = sampling * tested.weights[rows]
+        self._terms = pool.terms_of(self._values)
+        self.people = len(np.unique(tested.person[rows]))
+
+    def with_everything(self) -> Floats:
+        known = self._pool.known_terms(self._values, np.ones(self._values.shape, bool))
+        return np.array([self._plain_score(*each) for each in zip(self._terms, known, strict=True)])
+
+    def with_one_more(self, start: Flags, progress: Progress) -> Floats:
+        """The scores of each approach, (APPROACHES, people)."""
+        pool, scores = self._pool, np.empty((len(APPROACHES), len(self._values)))
+        for_all = _best(self._importance, start)
+        for person, (values, terms) in enumerate(zip(self._values, self._terms, strict=True)):
+            progress(person / len(self._values))
+            alike = pool.similarity(pool.case(terms, pool.known_terms(values, start)), pool.weights)
+            own = _best(self._learner.importances(alike), start)
+            by_feature = {}
+            for feature in {for_all, own}:
+                known = pool.known_terms(values, start | (np.arange(len(start)) == feature))
+                case = pool.case(terms, known)
+                # The paper keeps the weights from before the new answer; a screen uses it too.
+                weights = alike if pool.paper else pool.similarity(case, pool.weights)
+                local = self._learner.fit(weights, case.columns).score(terms)
+                by_feature[feature] = self._plain_score(terms, known), local
+            scores[:, person] = np.transpose([by_feature[for_all], by_feature[own]]).ravel()
+        return scores
+
+    def measure(self, scores: Floats) -> tuple[float, float]:
+        right = (scores > self._pool.tilt) == self._positive
+        area = auc(self._positive, scores, self._weights).value
+        return float(np.average(right, weights=self._weights)), area
+
+    def _plain_score(self, terms: Floats, known: Flags) -> float:
+        key = known.tobytes()
+        if key not in self._plain:
+            self._plain[key] = self._learner.fit(self._pool.weights, np.flatnonzero(known))
+        return self._plain[key].score(terms)
+
+
+def _random_fifth(cohort: Cohort, rng: np.random.Generator) -> Flags:
+    """Not stratified, as in the paper, but drawn again until both sides have both classes."""
+    while True:
+        fifth = stratified_folds(np.zeros(len(cohort), np.int64), cohort.person, _FIFTHS, rng) == 0
+        if np.bincount(2 * fifth + cohort.positive, minlength=4).all():
+            return fifth
+
+
+def _best(importance: Floats, known: Flags) -> int:
+    return int(np.where(known, -1, importance).argmax())
+
+
+def _default_starts(cohort: Cohort, options: IcareOptions, rng: np.random.Generator) -> list[Flags]:
+    """What is free or required, then more and more of the least important other features."""
+    pool = Pool(cohort, options.pool_size, options.weights == "paper", rng)
+    importance = learner_for(pool, options.model).importances(pool.weights)
+    given = cohort.costs.free | cohort.costs.required
+    # With fewer than two features left there is no choice to make.
+    most = len(given) - 2
+    given = given if given.sum() <= most else np.zeros_like(given)
+    rank = np.argsort(np.argsort(np.where(given, -1, importance), kind="stable"))
+    counts = np.linspace(max(given.sum(), 1), most, _STARTS).round()
+    return [rank < count for count in np.unique(counts)]
+
+
+def _check(cohort: Cohort) -> None:
+    if len(cohort.features) < 3:
+        raise InputError(
+            "Personalising needs at least three features: one that is known, and two to choose "
+            "between. Use more features in the cost sheet."
+        )
+    cases = np.unique(cohort.person[cohort.positive])
+    if min(len(cases), len(np.unique(cohort.person)) - len(cases)) < 2 * _FIFTHS:
+        raise InputError(
+            f"To tell whether personalising helps, at least {2 * _FIFTHS} people must be "
+            f"{cohort.target.positive_name} and as many {cohort.target.negative_name}. Add records."
+        )
