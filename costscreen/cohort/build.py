@@ -45,7 +45,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
     person = person_numbers(records, roles.get("id"))
     repeats = find_repeats(records, [c.name for c in answers], person, part_of(progress, 0.1, 0.5))
     distinct = np.flatnonzero(repeats.is_original & (labels >= 0))
-    totals = [] if scores is None or index is None else [index, np.nansum(scores, axis=1)]
+    totals = [] if scores is None or index is None else [index, scores.sum(1, where=scores > 0)]
     # Columns that the sheet does not list are looked at too: a total there shows up its bands.
     derived = find_derived(
         [c for c in answers if c.kind != "date" and c.name != roles.get("outcome")],

@@ -64,6 +64,7 @@ def check_cohort(
         *_mostly_blank(tallies),
         *_too_few_cases(cohort, tallies),
         *_dropped(cohort),
+        *(Finding("cost_sheet_note", "note", note) for note in question.costs.notes),
         *_repeats(records, question, cohort),
         *_without_outcome(cohort),
         *_retired_instrument(cohort),

@@ -37,6 +37,8 @@ class CostSheet:
     unit: str = "points"
     # (category, cost) from the organisation's own survey, in place of the standard costs.
     survey: tuple[tuple[str, float], ...] = ()
+    # What the reader passed over in the file, such as a row headed "Total".
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         twice = [name for name, rows in Counter(self.features).items() if rows > 1]

@@ -33,7 +33,7 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
             raise line.error("feature", f"is also in row {earlier[1].number}. Keep one of the two.")
         rows[fold(row.feature)] = row, line
         if line.text["group_cost"] and row.group:
-            first = charges.setdefault(fold(row.group), (row.group, row.group_cost, line.number))
+            first = charges.setdefault(_group_key(row), (row.group, row.group_cost, line.number))
             if first[1] != row.group_cost:
                 raise line.error(
                     "group_cost",
@@ -45,10 +45,12 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
     # A group's charge need be typed only once.
     charged = []
     for row, _ in rows.values():
-        group, charge, _ = charges.get(fold(row.group), (row.group, 0.0, 0))
+        group, charge, _ = charges.get(_group_key(row), (row.group, 0.0, 0))
         charged.append(replace(row, group=group, group_cost=charge))
     survey = {row.category: row.cost for row, line in rows.values() if line.surveyed}
-    return CostSheet(tuple(charged), unit or CostSheet.unit, tuple(sorted(survey.items())))
+    return CostSheet(
+        tuple(charged), unit or CostSheet.unit, tuple(sorted(survey.items())), table.notes
+    )
 
 
 def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
@@ -72,6 +74,10 @@ def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
         at for at, name in enumerate(table[0]) if name in _HEADINGS or any(c[at] for c in lines)
     ]
     write_table(Path(path), "Costs", [[line[at] for at in used] for line in table])
+
+
+def _group_key(row: CostRow) -> str:
+    return fold(row.group).rstrip(".")
 
 
 class _Line:

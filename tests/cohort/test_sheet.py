@@ -1,7 +1,14 @@
 import openpyxl
 import pytest
 
-from costscreen.cohort import CostRow, CostSheet, read_cost_sheet, read_survey, write_cost_sheet
+from costscreen.cohort import (
+    CostRow,
+    CostSheet,
+    check_question,
+    read_cost_sheet,
+    read_survey,
+    write_cost_sheet,
+)
 from costscreen.common.errors import InputError
 
 SHEET = (
@@ -100,3 +107,10 @@ def test_an_own_survey_costs_eleven_less_the_median(saved, text):
 def test_a_rating_off_the_scale_is_refused(saved):
     with pytest.raises(InputError, match=r'row 3.*"11"'):
         read_survey(saved("examination,laboratory\n3,4\n11,2\n"))
+
+
+def test_a_row_taken_for_a_total_is_reported(saved, ask, residents):
+    sheet = read_cost_sheet(saved("feature,cost\nd0,1\nweight,2\nTotal,3\n"))
+    findings = {f.name: f.message for f in check_question(*ask(residents, costs=sheet))}
+    assert sheet.features == ("d0", "weight")
+    assert "row 4" in findings["cost_sheet_note"]
