@@ -61,11 +61,11 @@ def add_sheet(book: "Workbook", title: str, rows: Rows, heading_row: int = 1) ->
             elif value != "":
                 sheet.cell(row_number, column_number, value)
     for position, heading in enumerate(sheet[heading_row]):
-        heading.font = Font(bold=True, color="FFFFFF")
+        heading.font = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
         heading.fill = PatternFill("solid", fgColor="1F4E79")
         cells = [row[position] for row in rows[heading_row - 1 :] if len(row) > position]
         width = max((len(str(cell)) for cell in cells), default=0)
-        sheet.column_dimensions[get_column_letter(position + 1)].width = min(width, 100) + 3
+        sheet.column_dimensions[get_column_letter(position + 1)].width = min(1.1 * width, 100) + 3
     sheet.freeze_panes = f"B{heading_row + 1}"
     return sheet
 
