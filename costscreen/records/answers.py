@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.arrays import Flags, Floats
-from costscreen.records.cells import Cells
+from costscreen.records.cells import Cells, ends_in_digit
 from costscreen.records.numbers import looks_numeric, read_numbers
 from costscreen.records.table import Notation
 from costscreen.records.words import BLANKS, fold
@@ -39,7 +39,9 @@ class Answers:
     @cached_property
     def blank(self) -> Flags:
         """Words such as MISSING, which usually stand for no answer."""
-        return self._spelled(BLANKS)
+        blank = self._spelled(BLANKS)
+        blank[0] = False
+        return blank
 
     @cached_property
     def given(self) -> Flags:
@@ -69,9 +71,14 @@ class Answers:
     def _spelled(self, words: frozenset[str]) -> Flags:
         if not self._is_long:
             return np.array([fold(text) in words for text in self._texts])
-        if not words:
-            return np.zeros(len(self.cells.texts), dtype=bool)
-        return pc.is_in(self._lower_case, pa.array(list(words))).to_numpy(zero_copy_only=False)
+        # A long list is of numbers, dates or names, where case is all that varies.
+        found = np.zeros(len(self.cells.texts), dtype=bool)
+        if words:
+            coded = any(word[-1:].isdigit() for word in words)
+            rows = np.flatnonzero(~ends_in_digit(self.cells.texts) | coded)
+            lower = pc.ascii_lower(self.cells.texts.take(rows))
+            found[rows] = pc.is_in(lower, pa.array(list(words))).to_numpy(zero_copy_only=False)
+        return found
 
     @property
     def _is_long(self) -> bool:
@@ -80,8 +87,3 @@ class Answers:
     @cached_property
     def _texts(self) -> list[str]:
         return self.cells.texts.to_pylist()
-
-    @cached_property
-    def _lower_case(self) -> pa.Array:
-        """A long list is of numbers, dates or names, where case is all that varies."""
-        return pc.ascii_lower(self.cells.texts)

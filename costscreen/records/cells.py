@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from costscreen.common.arrays import Flags, Ints
 # The usual spaces, no-break and zero-width ones, and byte order marks left by pasted files.
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 _SHORT_LIST = 64
+_HEAD_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,40 +86,53 @@ def run_together(texts: pa.Array) -> bytes:
     return characters[offsets[0] : offsets[-1]].tobytes()
 
 
+def ends_in_digit(texts: pa.Array) -> Flags:
+    offsets, characters = _buffers(texts)
+    last = characters.take(offsets[1:] - 1, mode="clip")
+    return (last >= ord("0")) & (last <= ord("9")) & (np.diff(offsets) > 0)
+
+
 def _buffers(texts: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     _, offsets, characters = texts.buffers()
     starts = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
-    return starts, np.frombuffer(characters or b"", np.uint8)
+    return starts, np.frombuffer(characters or b" ", np.uint8)
 
 
-def _single_characters(texts: pa.Array) -> NDArray[np.uint8] | None:
+def _single_characters(texts: pa.Array) -> bytes | None:
     """Each cell's one character, 0 for a blank. None if any cell is longer."""
     offsets, characters = _buffers(texts)
     characters = characters[offsets[0] : offsets[-1]]
     if len(characters) > len(texts) or (lengths := np.diff(offsets)).max(initial=0) > 1:
         return None
     if len(characters) == len(texts):
-        return characters
+        return characters.tobytes()
     singles = np.zeros(len(texts), dtype=np.uint8)
     singles[lengths != 0] = characters
-    return singles
+    return singles.tobytes()
 
 
 def _encode(chunks: Sequence[pa.Array]) -> tuple[NDArray[Any], pa.StringArray]:
-    # Most columns of care records are 0/1 or A-D, and these need no hashing.
-    singles = list(takewhile(lambda s: s is not None, map(_single_characters, chunks)))
-    if len(singles) == len(chunks):
-        characters = np.concatenate(singles)
-        present = np.bincount(characters, minlength=128) > 0
-        present[0] = True
-        letters = [chr(byte) for byte in np.flatnonzero(present)[1:].tolist()]
-        renumbered = (np.cumsum(present) - 1).astype(np.uint8)
-        return renumbered.take(characters), pa.array(["", *letters], pa.string())
-    encoded = pa.chunked_array([pa.array([""]), *chunks]).dictionary_encode()
+    # Most columns of care records are 0/1 or A-D. Below the heading, these need no hashing.
+    first, *rest = chunks
+    chunks = [c for c in (pa.array([""]), first[:_HEAD_ROWS], first[_HEAD_ROWS:], *rest) if len(c)]
+    singles = [_single_characters(chunk) if len(chunk) > _HEAD_ROWS else None for chunk in chunks]
+    letters = _distinct(b"".join(filter(None, singles)))
+    hashed = [chunk for chunk, single in zip(chunks, singles, strict=True) if not single]
+    # Arrow leaves out empty chunks, and the blank keeps this one from being empty.
+    alphabet = pa.array([*(chr(letter).strip("\0") for letter in letters), ""], pa.string())
+    encoded = pa.chunked_array([*hashed, alphabet]).dictionary_encode()
     texts = encoded.chunk(0).dictionary
-    codes = np.concatenate(
-        [chunk.indices.to_numpy() for chunk in encoded.chunks],
-        dtype=np.min_scalar_type(len(texts)),
-        casting="unsafe",
-    )
-    return codes[1:], texts
+    *indices, letter_codes = (chunk.indices.to_numpy() for chunk in encoded.chunks)
+    code_of = np.zeros(256, dtype=np.min_scalar_type(len(texts)))
+    code_of[letters] = letter_codes[:-1]
+    in_turn = iter(indices)
+    parts = [
+        code_of.take(np.frombuffer(single, np.uint8)) if single else next(in_turn)
+        for single in singles
+    ]
+    return np.concatenate(parts, dtype=code_of.dtype, casting="unsafe")[1:], texts
+
+
+def _distinct(characters: bytes) -> list[int]:
+    common = bytes(set(characters[:200]))
+    return sorted({*common, *characters.translate(None, common)})

@@ -33,6 +33,7 @@ _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _OLDEST = 125
 _HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
+_PAIR_AND_NINE = ({0, 1, 9}, {1, 2, 9})
 _LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
 
 
@@ -194,6 +195,9 @@ def _code_numbers(column: Column, answers: Answers, missing: Flags) -> tuple[Flo
 
 def _stand_apart(numbers: Floats, codes: tuple[float, ...], answers: Answers) -> Flags:
     """The usual codes for a missing value, where they lie far from every other number."""
+    many = len(answers.cells) >= 20 and len(numbers) < 10
+    if codes[0] > 0 and many and set(numbers[~np.isnan(numbers)]) in _PAIR_AND_NINE:
+        return numbers == 9
     suspect = np.isin(numbers, codes)
     if not suspect.any():
         return suspect

@@ -37,7 +37,7 @@ _DIGITS_ONLY = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
 _EXCEL_SERIAL = r"[1-6]\d{4}(?:\.\d+)?|[3-9]\d{3}"
 _EXCEL_1970 = 25569
 _ADULT = 18
-_SAMPLE = 2000
+_GLANCE, _SAMPLE = 40, 5000
 
 
 def looks_like_date(texts: pa.Array) -> Flags:
@@ -52,6 +52,8 @@ def read_dates(texts: pa.Array, order: DateOrder, of_birth: bool = False) -> Flo
     for form in (*_CLEAR_FORMS, _DIGITS_ONLY):
         found, year, month, day = _parts(texts, form, latest_year)
         days[found] = _days(year, month, day)
+        if found[1:].all():
+            return days
     serial = matches(texts, _EXCEL_SERIAL)
     days[serial] = np.floor(texts.filter(serial).cast(pa.float64()).to_numpy()) - _EXCEL_1970
     found, year, second, first = _parts(texts, _EITHER_ORDER, latest_year)
@@ -68,7 +70,9 @@ def date_order_of(columns: Iterable[pa.Array]) -> DateOrder:
     """The order that the dates show, by a day above 12. Empty if they show neither or both."""
     day_first = month_first = 0
     for texts in columns:
-        if not re.search(rb"[-/.] ?\d\d?[-/.] ?\d\d", run_together(texts[:_SAMPLE])):
+        if not re.search(rb"\d[-/.] ?\d", run_together(texts[:_GLANCE])):
+            continue
+        if not matches(texts[:_GLANCE], _EITHER_ORDER + ".*").any():
             continue
         _, _, second, first = _parts(texts[:_SAMPLE], _EITHER_ORDER, 0)
         if 2 * len(first) >= min(len(texts), _SAMPLE) - 1:

@@ -12,7 +12,9 @@ from costscreen.common.arrays import Flags, Floats
 from costscreen.records.cells import matches, run_together
 from costscreen.records.plan import DecimalMark
 
-_SAMPLE = 500
+_FEW, _MANY = 30, 5000
+# One unit for each quantity, so that a column which mixes kg and lb has bad cells.
+_UNITS = "%|€|kg|cm|mmhg|bpm|years?|yrs"
 _MINUS = "\u2212"
 _GAPS = " '\u2019\u00a0\u202f\u2009"
 
@@ -20,7 +22,7 @@ _GAPS = " '\u2019\u00a0\u202f\u2009"
 def _pattern(decimal: str, thousands: str) -> str:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?"
-    return rf"'?[+\-{_MINUS}]?(?:[$€£]\s?)?{digits}(?:[{_GAPS}]?[%€])?"
+    return rf"'?[+\-{_MINUS}]?(?:[$€£]\s?)?{digits}(?:[{_GAPS}]?(?:{_UNITS}))?"
 
 
 _WRITTEN_WITH = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -47,7 +49,7 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
     dressed = rest[matches(texts.take(rest), _WRITTEN_WITH[decimal])]
     if len(dressed):
         bare = pc.replace_substring(texts.take(dressed), _MINUS, "-")
-        bare = pc.replace_substring_regex(bare, rf"[^0-9eE{decimal}\-]", "")
+        bare = pc.replace_substring_regex(bare, rf"(?i){_UNITS}|[^0-9e{decimal}\-]", "")
         numbers[dressed] = pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy()
     numbers[np.isinf(numbers)] = np.nan
     return numbers
@@ -60,15 +62,16 @@ def looks_numeric(texts: pa.Array) -> Flags:
 
 def decimal_mark_of(columns: Iterable[pa.Array]) -> DecimalMark:
     """The mark that most columns of numbers can only have been written with."""
-    votes = 0
-    for texts in columns:
-        sample = texts[1:_SAMPLE]
-        if not re.search(rb"[.,]\d", run_together(sample)):
-            continue
-        point, comma = (matches(sample, _WRITTEN_WITH[mark]) for mark in ".,")
-        if 2 * (point | comma).sum() >= len(sample):
-            votes += int(np.sign(point.sum() - comma.sum()))
+    votes = sum(_vote(texts[1:_FEW]) or _vote(texts[1:_MANY]) for texts in columns)
     return "." if votes > 0 else "," if votes < 0 else ""
+
+
+def _vote(texts: pa.Array) -> int:
+    """1 for a point, -1 for a comma, and 0 for a column that does not tell."""
+    if not re.search(rb"[.,]\d", run_together(texts)):
+        return 0
+    point, comma = (matches(texts, _WRITTEN_WITH[mark]) for mark in ".,")
+    return int(np.sign(point.sum() - comma.sum())) if 2 * (point | comma).sum() >= len(texts) else 0
 
 
 def number_text(number: float) -> str:

@@ -105,7 +105,9 @@ def _rows(records: Records, rows: Ints) -> str:
 def _passes(records: Records, row_filter: RowFilter) -> Flags:
     coded = records.coded(row_filter.column)
     column, compare = coded.column, _COMPARISONS.get(row_filter.test)
-    if not row_filter.values or (compare and len(row_filter.values) > 1):
+    if not (row_filter.values and all(map(str.strip, row_filter.values))) or (
+        compare and len(row_filter.values) > 1
+    ):
         raise InputError(f'The filter "{row_filter}" needs one value to compare with.')
     if compare and column.kind in ("identifier", "category"):
         raise InputError(

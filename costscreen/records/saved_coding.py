@@ -98,7 +98,10 @@ def _unusable_answers(coded: CodedColumn) -> list[str]:
     codes = coded.cells.codes[bad]
     tolerated = np.isin(coded.faults[codes], (Fault.UNLISTED, Fault.MISSING_CODE))
     refuse_bad_cells(coded, bad[~tolerated])
-    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    words = np.array(
+        [fold(text) for text in coded.cells.texts.take(codes).to_pylist()], dtype=object
+    )
+    _, firsts, counts = np.unique(words, return_index=True, return_counts=True)
     warnings = []
     for first, count in zip(bad[firsts[:_WARNINGS_A_COLUMN]], counts, strict=False):
         problem = problem_at(coded, int(first))

@@ -65,6 +65,8 @@ def _as_bands(answers: Collection[str]) -> list[str] | None:
     singles = sum(bool(re.fullmatch(_NUMBER, answer)) for answer in answers)
     if len(spans) < len(answers) or singles == len(answers) or singles > _MOST_SINGLE_NUMBERS:
         return None
+    if any(re.fullmatch(r"\d+\.\d+", answer) for answer in answers):
+        return None
     if all(low == high for low, high in spans.values()) and not {"none", "nil"} & set(answers):
         return None
     bands = sorted(answers, key=spans.__getitem__)

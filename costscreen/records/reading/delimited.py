@@ -21,7 +21,7 @@ from costscreen.records.plan import Source
 from costscreen.records.reading.layout import Grid
 from costscreen.records.reading.limits import check_size
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 1 << 19
 _BLOCK_BYTES = 1 << 21
@@ -55,15 +55,16 @@ def read_delimited(content: bytes, source: Source, progress: Progress) -> Grid:
 def _as_utf8(content: bytes, source: Source, name: str) -> bytes:
     from charset_normalizer import from_bytes
 
-    encodings = [source.encoding] if source.encoding else _ENCODINGS
-    # The library's test for "messy" text is meant for prose, which a table is not.
-    decoded = from_bytes(
-        content, cp_isolation=encodings, threshold=10, preemptive_behaviour=False
-    ).best()
-    if decoded is not None and decoded.encoding not in ("ascii", "utf_8"):
-        content = str(decoded).encode()
+    readable = content.isascii() and not source.encoding
+    if not readable:
+        encodings = [source.encoding] if source.encoding else _ENCODINGS
+        # The library's test for "messy" text is meant for prose, which a table is not.
+        readings = from_bytes(content, cp_isolation=encodings, threshold=10)
+        decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+        if readable := decoded is not None:
+            content = str(decoded).encode()
     text = content.removeprefix(codecs.BOM_UTF8)
-    if decoded is None or b"\0" in text or _OTHER_FORMATS.match(text):
+    if not readable or b"\0" in text or _OTHER_FORMATS.match(text):
         raise InputError(
             f"{name} is not a table that can be read, or is in an unusual encoding. Open it in "
             'Excel and save it as "CSV UTF-8" or xlsx.'
@@ -101,7 +102,6 @@ def _split(
     content: bytes, separator: str, width: int, name: str, progress: Progress
 ) -> tuple[list[Cells], np.ndarray | None]:
     """The columns and, if the rows differ in length, how many cells each was written with."""
-    check_size(name, content.count(b"\n") if b'"' not in content else 0, width)
     if f'{separator} "'.encode() in content[:_HEAD_BYTES]:
         content = _without_padding(content, separator)
     uneven: dict[int, str] = {}

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from costscreen.common.arrays import Ints
-from costscreen.records.cells import Cells, matches
+from costscreen.records.cells import Cells, ends_in_digit, matches, run_together
 from costscreen.records.numbers import read_numbers
 from costscreen.records.scales import in_order
 from costscreen.records.words import BLANKS, fold
@@ -14,12 +14,13 @@ from costscreen.records.words import BLANKS, fold
 _TOTAL = (
     r"(?:(?:grand|overall|sub)[ -]?)?totals?"
     r"(?: (?:residents|records|rows|count|for .*|of .*|all.*))?\s*(?:[:(=].*|\d+)?"
-    r"|(?:average|mean|median|sum|count|all residents|all homes):?"
 )
+# These could be names or answers, so they count only at the foot of the table.
+_SUMMARY = re.compile(r"(average|mean|median|sum|count|minimum|maximum|all residents|all homes):?")
 _FOOTNOTE = (
-    r"[#*©] .*|[-=_*`]{3,}.*|\(?\d[\d,]* (?:rows?|records?|residents?)\b.*|page \d.*|totals?\b.*"
+    r"[#*©] .*|[-=_*`]{3,}.*|\(?\d[\d,]* (?:rows?|records?|residents?)\b.*|page \d.*"
     r"|(?:notes?|source|key|legend):.*|(?:.* )?(?:printed|generated|exported|confidential)\b.*"
-    r"|(?:end of|report|run (?:on|by|date))\b.*"
+    r"|end of .*|(?:totals?|report|run)\b.*[:\d].*"
 )
 _UNIT = re.compile(
     r"\(\D.*\)|\[.*\]|[$€£%]|[a-zµ]{1,5}/[a-z]{1,4}\d?|[kmc]?g|[cm]m|mmhg|bpm|aud|usd|eur|"
@@ -43,6 +44,8 @@ def find_furniture(
     rows = rows[~np.isin(rows, totals)]
     footnotes = _footnotes(columns, rows, filled) if filled[header] > 1 else rows[:0]
     rows = rows[~np.isin(rows, footnotes)]
+    summaries = _closing_summaries(columns, rows)
+    totals, rows = np.union1d(totals, summaries), rows[: len(rows) - len(summaries)]
     if _last_row_adds_up(columns, rows):
         totals = np.union1d(totals, rows[-1:])
     return {"the headings again": repeats, "units": units, "totals": totals, "notes": footnotes}
@@ -73,14 +76,29 @@ def _labelled_totals(columns: list[Cells], rows: Ints) -> Ints:
         if not len(rows):
             break
         codes = cells.codes[rows]
-        label = matches(cells.texts, _TOTAL)
-        if label.any() and not _total_is_an_answer(cells, codes, label):
-            # Excel's subtotals read "Rose Court Total", and end with a grand total.
-            if matches(cells.texts.filter(label), "grand total").any():
-                label |= matches(cells.texts, r".* total")
-            totals.append(rows[label[codes]])
+        if b"total" in run_together(cells.texts).lower():
+            label = matches(cells.texts, _TOTAL)
+            # Excel's subtotals read "Rose Court Total". That is safe to assume beside its grand
+            # total, or in a column of residents' numbers.
+            loose = matches(cells.texts, r"(?:sub ?-?)?totals? .*|.* totals?")
+            others = codes[~(label | loose)[codes] & (codes != 0)]
+            numbered = len(others) and ends_in_digit(cells.texts)[others].all()
+            if numbered or matches(cells.texts.filter(label), "grand total").any():
+                label |= loose
+            if not _total_is_an_answer(cells, codes, label):
+                totals.append(rows[label[codes]])
         rows = rows[codes == 0]
     return np.sort(np.concatenate(totals))
+
+
+def _closing_summaries(columns: list[Cells], rows: Ints) -> Ints:
+    kept = len(rows)
+    while kept > max(1, len(rows) - _LAST_ROWS):
+        first_filled = next(filter(None, (cells[rows[kept - 1]] for cells in columns)))
+        if not _SUMMARY.fullmatch(fold(first_filled)):
+            break
+        kept -= 1
+    return rows[kept:]
 
 
 def _total_is_an_answer(cells: Cells, codes: np.ndarray, label: np.ndarray) -> bool:

@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from costscreen.common.arrays import Ints
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
 from costscreen.records.cells import Cells, matches
-from costscreen.records.dates import date_order_of, looks_like_date
-from costscreen.records.numbers import decimal_mark_of, looks_numeric
+from costscreen.records.dates import date_order_of
+from costscreen.records.numbers import decimal_mark_of
 from costscreen.records.plan import DecimalMark, Source
 from costscreen.records.reading.furniture import find_furniture
+from costscreen.records.reading.header import find_header
 from costscreen.records.table import Notation, Table
 from costscreen.records.words import fold, rows_named, some_of
-
-_HEAD_ROWS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +40,7 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
         filled += cells.codes != 0
     if not filled.any():
         raise InputError(f"{name} is empty. Export the records again.")
-    header = _header(grid, filled, source)
+    header = find_header(grid.columns, filled, source.header_row, name)
     rows = header + 1 + np.flatnonzero(filled[header + 1 :])
     notes = list(grid.notes)
     if len(titles := np.flatnonzero(filled[:header])):
@@ -100,50 +98,6 @@ def unique_headings(written: Sequence[str], file: str) -> tuple[tuple[str, ...],
         headings.append(heading)
     note = f"{file} repeats headings. The later columns are called {some_of(renamed)}."
     return tuple(headings), (note,) if renamed else ()
-
-
-def _header(grid: Grid, filled: np.ndarray, source: Source) -> int:
-    if source.header_row is not None:
-        if not (0 < source.header_row <= len(filled) and filled[source.header_row - 1]):
-            raise InputError(
-                f"{grid.name} has nothing in row {source.header_row}. "
-                "Choose the row that holds the headings."
-            )
-        return source.header_row - 1
-    rows = np.flatnonzero(filled)[:_HEAD_ROWS]
-    codes = np.column_stack([cells.codes[rows] for cells in grid.columns])
-    texts = pa.concat_arrays([cells.texts.take(cells.codes[rows]) for cells in grid.columns])
-    is_value = (looks_numeric(texts) | looks_like_date(texts)).reshape(-1, len(rows)).T
-    widest = filled[rows].max()
-    best = None
-    for at, row in enumerate(rows):
-        if 2 * filled[row] <= widest or (best is not None and filled[row] <= filled[rows[best]]):
-            continue
-        share = _heading_share(codes, is_value, at)
-        if best is None and share < 0.5 and filled[row] > 0.75 * widest:
-            break
-        if share >= (0.5 if best is None else 1):
-            best = at
-        if filled[row] == widest:
-            break
-    if best is None:
-        # A sheet of a few headed columns may have many more that lack a heading.
-        if filled[rows[0]] > 1 and _heading_share(codes, is_value, 0) == 1:
-            return int(rows[0])
-        raise InputError(
-            f"{grid.name} seems to have no row of headings. Add one above the records, "
-            "or choose the row that holds them."
-        )
-    return int(rows[best])
-
-
-def _heading_share(codes: np.ndarray, is_value: np.ndarray, at: int) -> float:
-    """The share of a row's filled cells that are unlike the cells beneath them."""
-    same = codes[at + 1 :] == codes[at]
-    below = ~same.all(axis=1)
-    recurs = same[below].any(axis=0)
-    one_of_many_values = is_value[at] & is_value[at + 1 :][below].any(axis=0)
-    return float((~recurs & ~one_of_many_values)[codes[at] != 0].mean())
 
 
 def _check_widths(grid: Grid, header: int, rows: Ints) -> list[str]:

@@ -50,13 +50,14 @@ def visible_sheets(content: bytes, name: str) -> tuple[str, ...]:
 
 def read_sheet(content: bytes, source: Source, progress: Progress) -> Grid:
     name = Path(source.path).name
+    is_open_document = b"opendocument" in content[:200]
     with _opened(content, name) as workbook:
 
         def load(title: str) -> CalamineSheet:
             if content.startswith(_ZIP):
                 with zipfile.ZipFile(io.BytesIO(content)) as archive:
                     check_xlsx_sheet(archive, title, name, part_of(progress, 0, 0.1))
-            return workbook.get_sheet_by_name(title)
+            return workbook.get_sheet_by_name(title, load_merged_cells=not is_open_document)
 
         sheet = (
             load(_named(workbook, source.sheet, name))
