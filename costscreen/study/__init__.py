@@ -1,20 +1,38 @@
 """The analyst's choices and results: load, run, undo, save and open."""
 
+from costscreen.study.autosave import Autosave
 from costscreen.study.history import History
 from costscreen.study.loading import example_inputs, load_records, load_tables
-from costscreen.study.running import RunSnapshot, run_inputs
+from costscreen.study.recent import forget_all_files, forget_file, recent_files, remember_file
+from costscreen.study.running import RunSnapshot, run_inputs, validated_cohort
+from costscreen.study.saving import STUDY_SUFFIX, open_study, save_study
+from costscreen.study.sources import SourceStatus, check_sources, relink
 from costscreen.study.study import EXAMPLE_SOURCE, Inputs, Picked, Study, StudyRun
+from costscreen.study.unsaved_screen import UnsavedScreen
 
 __all__ = [
     "EXAMPLE_SOURCE",
+    "STUDY_SUFFIX",
+    "Autosave",
     "History",
     "Inputs",
     "Picked",
     "RunSnapshot",
+    "SourceStatus",
     "Study",
     "StudyRun",
+    "UnsavedScreen",
+    "check_sources",
     "example_inputs",
+    "forget_all_files",
+    "forget_file",
     "load_records",
     "load_tables",
+    "open_study",
+    "recent_files",
+    "relink",
+    "remember_file",
     "run_inputs",
+    "save_study",
+    "validated_cohort",
 ]

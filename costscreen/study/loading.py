@@ -15,6 +15,7 @@ from costscreen.records import (
     read_table,
 )
 from costscreen.study.study import EXAMPLE_SOURCE, Inputs
+from costscreen.study.withholding import Tokens, has_tokens, revealed_plan
 
 
 def example_inputs() -> Inputs:
@@ -39,6 +40,16 @@ def load_records(
     if tables is None:
         tables = load_tables(plan, part_of(progress, 0, 0.8))
         progress = part_of(progress, 0.8, 1)
+    if has_tokens(plan):
+        plan = revealed_plan(plan, tokens_for(plan, tables))
+    return _prepare(tables, plan, progress)
+
+
+def tokens_for(plan: ImportPlan, tables: Sequence[Table]) -> Tokens:
+    return Tokens(tables, _prepare(tables, replace(plan, filters=(), latest=None), no_progress))
+
+
+def _prepare(tables: Sequence[Table], plan: ImportPlan, progress: Progress) -> Records:
     if plan.source.path == EXAMPLE_SOURCE.path:
         plan = replace(plan, columns=_example_codings(plan.columns))
     return prepare_records(tables, plan, progress)

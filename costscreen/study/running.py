@@ -1,13 +1,19 @@
 """Run a study's inputs on its records."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 
-from costscreen.cohort import Cohort, build_cohort
+import numpy as np
+
+from costscreen.cohort import Cohort, Flow, build_cohort
+from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
-from costscreen.records import Records
-from costscreen.study.study import Inputs
-from costscreen.validation import DataSummary, Run, Settings, Snapshot, validate
+from costscreen.records import Records, fold
+from costscreen.study.anonymity import secret_order, shuffled_curve, shuffled_truth
+from costscreen.study.study import Inputs, StudyRun
+from costscreen.study.withholding import identifying
+from costscreen.validation import Curve, DataSummary, Run, Settings, Snapshot, validate
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +38,62 @@ def run_inputs(
 ) -> Generator[RunSnapshot, None, None]:
     """Close the generator to cancel, then call `as_run` on the last snapshot.
 
+    Held-out rows come shuffled, so that they can be saved: see `validated_cohort`.
     Pass the `cohort` if it is already built from these inputs. If not, `progress` follows the
     building, which comes before the first snapshot.
     """
     if cohort is None:
         cohort = build_cohort(records, inputs.question, progress)
     data = DataSummary.of(cohort, records.name, records.fingerprint)
-    snapshots = validate(cohort, inputs.settings)
-    try:
+    data = replace(data, flow=_anonymous_flow(data.flow, inputs, records))
+    order = secret_order(records, cohort)
+    curves: tuple[Curve, ...] = ()
+    with closing(validate(cohort, inputs.settings)) as snapshots:
         for snapshot in snapshots:
-            yield RunSnapshot(**vars(snapshot), data=data, settings=inputs.settings)
-    finally:
-        snapshots.close()
+            for curve in snapshot.curves[len(curves) :]:
+                truth = curves[0].truth if curves else shuffled_truth(curve.truth, order)
+                curves += (shuffled_curve(curve, truth, order),)
+            parts = vars(snapshot) | {"curves": curves}
+            yield RunSnapshot(**parts, data=data, settings=inputs.settings)
+
+
+def validated_cohort(
+    study_run: StudyRun, records: Records, progress: Progress = no_progress
+) -> Cohort:
+    """The run's cohort, with its rows in the order of the run's `Truth` and `HeldOut`.
+
+    `records` come from `load_records(study_run.inputs.plan)`. For any column of them,
+    `records.keys(name)[cohort.source_rows]` then lines up with the held-out rows.
+    """
+    cohort = build_cohort(records, study_run.inputs.question, progress)
+    cohort = cohort.take(secret_order(records, cohort))
+    run = study_run.run
+    alike = all(np.array_equal(curve.truth.positive, cohort.positive) for curve in run.curves)
+    if records.fingerprint != run.data.fingerprint or not alike:
+        raise InputError(
+            f"{records.name} does not hold the records that this run was made from. "
+            "Choose the original file, or run again."
+        )
+    return cohort
+
+
+def _anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
+    """A reason quotes the filter that left rows out, and a filter can name residents."""
+    if inputs.plan is None:
+        return flow
+    private = identifying(inputs.plan, inputs.question, records.columns)
+    starts = [
+        f"{each.column} {each.test} "
+        for each in inputs.plan.filters
+        if fold(each.column) in private and each.values
+    ]
+
+    def reworded(why: str) -> str:
+        # "is not" is tried before "is".
+        for start in sorted(starts, key=len, reverse=True):
+            before, found, values = why.partition(start)
+            if found and values != "blank":
+                return f"{before}{start}on a list"
+        return why
+
+    return replace(flow, left_out=tuple((reworded(why), rows) for why, rows in flow.left_out))

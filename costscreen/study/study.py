@@ -1,9 +1,12 @@
 """The analyst's choices and results, as one immutable value: an edit makes a new Study."""
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from costscreen.cohort.question import Question
-from costscreen.records import ImportPlan, Source
+from costscreen.records import ImportPlan, RowFilter, Source
 from costscreen.validation import Choice, Run, Settings, choose, pick
 
 # Stands for the built-in synthetic records wherever a file would be named.
@@ -35,12 +38,28 @@ class StudyRun:
 
 
 @dataclass(frozen=True)
+class SourceFile:
+    path: str
+    fingerprint: str
+    # From the study's folder, so that the two can be moved together.
+    relative: str = ""
+
+
+@dataclass(frozen=True)
 class Study:
     inputs: Inputs = field(default_factory=Inputs)
     # Oldest first.
     runs: tuple[StudyRun, ...] = ()
     # The position of the run on show.
     shown: int = -1
+    # The files as they were last known. Saving adds any that are not here.
+    sources: tuple[SourceFile, ...] = ()
+    # Filters that were found to name no resident, so that saving them again needs no records.
+    harmless_filters: tuple[RowFilter, ...] = ()
+
+    @property
+    def all_inputs(self) -> tuple[Inputs, ...]:
+        return (self.inputs, *(each.inputs for each in self.runs))
 
     @property
     def current(self) -> StudyRun | None:
@@ -54,13 +73,31 @@ class Study:
         """
         if self.current is None:
             return False
+        if self._fingerprint(self.current.inputs) not in (None, self.current.run.data.fingerprint):
+            return True
         then, settings = self.current.inputs, self.inputs.settings
         was = then.settings.goal
         goal = replace(settings.goal, budget=was.budget, target=was.target)
         return then != replace(self.inputs, settings=replace(settings, goal=goal))
 
     def with_run(self, inputs: Inputs, run: Run) -> "Study":
-        return replace(self, runs=(*self.runs, StudyRun(inputs, run)), shown=len(self.runs))
+        sources = self.sources
+        if inputs.plan and self._fingerprint(inputs) != run.data.fingerprint:
+            paths = [source.path for source in inputs.plan.sources]
+            sources = tuple(source for source in sources if source.path not in paths)
+            if len(paths) == 1:
+                sources += (SourceFile(paths[0], run.data.fingerprint),)
+        runs = (*self.runs, StudyRun(inputs, run))
+        return replace(self, runs=runs, shown=len(self.runs), sources=sources)
+
+    def with_each_plan(self, change: Callable[[Inputs, ImportPlan], ImportPlan]) -> "Study":
+        """Change today's import plan and that of every run."""
+
+        def changed(inputs: Inputs) -> Inputs:
+            return replace(inputs, plan=inputs.plan and change(inputs, inputs.plan))
+
+        runs = tuple(replace(each, inputs=changed(each.inputs)) for each in self.runs)
+        return replace(self, inputs=changed(self.inputs), runs=runs)
 
     def with_pick(self, picked: Picked | None) -> "Study":
         runs = list(self.runs)
@@ -76,3 +113,13 @@ class Study:
         if picked and curve:
             return pick(run.curves, curve, curve.at_budget(picked.budget), goal)
         return choose(run.curves, goal) if any(each.candidate for each in run.curves) else None
+
+    def _fingerprint(self, inputs: Inputs) -> str | None:
+        """What `Records.fingerprint` would be for these inputs, if all their files are known."""
+        known = {source.path: source.fingerprint for source in self.sources}
+        parts = (
+            [known.get(source.path, "") for source in inputs.plan.sources] if inputs.plan else []
+        )
+        if not parts or not all(parts):
+            return None
+        return reduce(lambda a, b: hashlib.sha256((a + b).encode()).hexdigest(), parts)

@@ -178,6 +178,9 @@ def _resampled_rates(points: Sequence[Point], truth: Truth) -> tuple[Floats, Flo
     for side, rows in enumerate((truth.positive, ~truth.positive)):
         right = np.stack([point.held_out.referred[rows] != side for point in points], axis=1)
         _, person = np.unique(truth.person[rows], return_inverse=True)
+        # Numbering people by their results makes the resamples the same in any order of rows.
+        marks = right @ rng.integers(2**30, size=len(points))
+        person = np.argsort(np.argsort(np.bincount(person, marks + 1)))[person]
         people = person.max() + 1
         times = np.stack(
             [

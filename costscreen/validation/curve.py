@@ -13,7 +13,11 @@ from costscreen.stats.metrics import TwoByTwo
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """What held-out results are compared with. Every array is (rows,), in the cohort's order."""
+    """What held-out results are compared with. Every array is (rows,).
+
+    `validate` gives the rows in its cohort's order. A study then shuffles them, and every HeldOut
+    alike, to make them anonymous: `study.validated_cohort` gives the cohort in that order.
+    """
 
     positive: Flags
     weights: Floats

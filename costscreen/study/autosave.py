@@ -1,0 +1,93 @@
+"""Autosave, and recovery after a crash.
+
+Each running copy has a folder of its own and holds a lock on it. The system frees the lock
+however the copy ends, so an unlocked folder is one that was left behind.
+"""
+
+import shutil
+import uuid
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from costscreen.common.errors import InputError
+from costscreen.common.files import write_file
+from costscreen.study.home import home_folder
+from costscreen.study.saving import open_study, save_study
+from costscreen.study.study import Study
+
+
+class Autosave:
+    """One copy's autosave. The disk is not touched until `save`; use one thread at a time."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or _root() / uuid.uuid4().hex
+        self._file = self._folder / "study.costscreen"
+        self._note = self._folder / "original.txt"
+        self._lock = FileLock(self._folder.with_suffix(".lock"), timeout=0, thread_local=False)
+
+    @classmethod
+    def left_behind(cls) -> list["Autosave"]:
+        """The autosaves of copies that crashed, newest first.
+
+        They are now this copy's: `discard` each, carry on saving to it, or `release` it.
+        """
+        claimed = []
+        for folder in _root().glob("*/"):
+            autosave = cls(folder)
+            with suppress(Timeout, OSError):
+                autosave._lock.acquire()
+                if autosave._file.exists():
+                    claimed.append(autosave)
+                else:
+                    autosave.discard()
+        return sorted(claimed, key=lambda autosave: autosave.saved_at, reverse=True)
+
+    @property
+    def saved_at(self) -> datetime:
+        return datetime.fromtimestamp(self._file.stat().st_mtime)
+
+    @property
+    def original(self) -> Path | None:
+        """The file that the study belongs in, unless it was never saved."""
+        with suppress(OSError, UnicodeError):
+            return Path(text) if (text := self._note.read_text("utf-8")) else None
+        return None
+
+    def save(self, study: Study, original: Path | None = None) -> None:
+        try:
+            if not self._lock.is_locked:
+                self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._lock.acquire()
+        except OSError as error:
+            raise InputError(
+                f"The study could not be autosaved in {self._folder.parent} ({error.strerror}). "
+                "Save it yourself, and often."
+            ) from error
+        # If this is cut short, a study must not be offered in place of another study's file.
+        if original != self.original:
+            write_file(self._note, b"")
+        save_study(study, self._file)
+        if original and original != self.original:
+            write_file(self._note, str(original.absolute()).encode(errors="replace"))
+
+    def recover(self) -> Study:
+        return open_study(self._file)
+
+    def discard(self) -> None:
+        """Call it once the study is saved, and on a clean exit. Saving again is allowed."""
+        if self._lock.is_locked:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self.release()
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+
+    def release(self) -> None:
+        """Leave the autosave to be offered at the next start."""
+        self._lock.release()
+
+
+def _root() -> Path:
+    return home_folder() / "autosave"

@@ -1,0 +1,104 @@
+"""A Study as a document of plain values, and back.
+
+Dataclasses are written field by field, so a new field needs nothing here; give it a default and
+older files still open. What many points share is written once, and referred to by position.
+"""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from costscreen.cohort import Costs, Target
+from costscreen.export.screen_checks import Unsound, check_test
+from costscreen.export.screen_file import KINDS
+from costscreen.records import Column
+from costscreen.screens import ScreeningTest
+from costscreen.study.study import Study
+from costscreen.study.unsaved_screen import UnsavedScreen
+from costscreen.validation import Curve, Truth
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+
+_KINDS = {**KINDS, "unsaved": UnsavedScreen}
+_Setting = tuple[tuple[Column, ...], Costs, Target]
+
+
+def to_document(study: Study) -> Fields:
+    shared: dict[str, list[Any]] = {"settings": [], "tests": [], "truths": []}
+    positions: dict[object, int] = {}
+    kind_names = {kind: name for name, kind in _KINDS.items()}
+
+    def share(table: str, key: object, make: Callable[[], Any]) -> int:
+        if key not in positions:
+            shared[table].append(make())
+            positions[key] = len(shared[table]) - 1
+        return positions[key]
+
+    def saved_test(test: ScreeningTest) -> Fields:
+        screen, setting = test.screen, (test.features, test.costs, test.target)
+        if type(screen) not in kind_names:
+            screen = UnsavedScreen(screen.items)
+        return {
+            "kind": kind_names[type(screen)],
+            "screen": screen,
+            "cutoff": test.cutoff,
+            "setting": share("settings", setting, lambda: setting),
+        }
+
+    def saved_curve(curve: Curve) -> Fields:
+        points = [
+            _fields(point, test=share("tests", point.test, partial(saved_test, point.test)))
+            for point in curve.points
+        ]
+        return _fields(
+            curve, points=points, truth=share("truths", curve.truth, lambda: curve.truth)
+        )
+
+    runs = [
+        _fields(each, run=_fields(each.run, curves=[saved_curve(c) for c in each.run.curves]))
+        for each in study.runs
+    ]
+    return {"study": _fields(study, runs=runs), **shared}
+
+
+def from_document(document: Fields) -> Study:
+    settings = _convert(document["settings"], list[_Setting])
+    tests = [_test(each, settings[each["setting"]]) for each in document["tests"]]
+    truths = _convert(document["truths"], list[Truth])
+    for each in document["study"]["runs"]:
+        for curve in each["run"]["curves"]:
+            curve["truth"] = truths[curve["truth"]]
+            for point in curve["points"]:
+                point["test"] = tests[point["test"]]
+    return _convert(document["study"], Study)
+
+
+def _fields(value: Any, **changes: Any) -> Fields:
+    return {each.name: getattr(value, each.name) for each in fields(value)} | changes
+
+
+def _convert(value: Any, kind: type[T]) -> T:
+    return msgspec.convert(value, kind, builtin_types=(bytes,), dec_hook=_array)
+
+
+def _array(kind: type, value: Any) -> Any:
+    if not isinstance(value, np.ndarray):
+        raise TypeError("an array is missing")
+    return value
+
+
+def _test(saved: Fields, setting: _Setting) -> ScreeningTest:
+    screen = _convert(saved["screen"], _KINDS[saved["kind"]])
+    test = ScreeningTest(screen, _convert(saved["cutoff"], float), *setting)
+    if not isinstance(screen, UnsavedScreen):
+        try:
+            check_test(test)
+        except Unsound:
+            # It must never be run, but one such test should not cost the analyst a whole study.
+            return replace(test, screen=UnsavedScreen())
+    return test

@@ -1,0 +1,56 @@
+"""Check that an opened study's parts fit together, before anything computes with them."""
+
+from dataclasses import astuple
+
+import numpy as np
+
+from costscreen.study.study import Study
+from costscreen.validation import Curve, Point, Run, Truth
+
+
+def is_sound(study: Study) -> bool:
+    in_range = -len(study.runs) <= study.shown < len(study.runs) or not study.runs
+    return in_range and all(_sound_run(each.run) for each in study.runs)
+
+
+def _sound_run(run: Run) -> bool:
+    earlier: set[str | None] = {None}
+    for curve in run.curves:
+        # Coming only from an earlier curve rules out a cycle.
+        if curve.name in earlier or curve.source not in earlier or not _sound_curve(curve):
+            return False
+        earlier.add(curve.name)
+    return len({len(curve.truth.fold) for curve in run.curves}) <= 1
+
+
+def _sound_curve(curve: Curve) -> bool:
+    rows = len(curve.truth.fold)
+    sound_points = all(_sound_point(point, rows) for point in curve.points)
+    return bool(curve.points) and sound_points and _sound_truth(curve.truth, rows)
+
+
+def _sound_truth(truth: Truth, rows: int) -> bool:
+    arrays = (truth.positive, truth.weights, truth.person, truth.fold)
+    return (
+        _are(arrays, "bfii", rows)
+        and 0 < truth.positive.sum() < rows
+        and bool(((truth.weights > 0) & (truth.weights <= 1)).all())
+        and all(0 <= each.min() <= each.max() < rows for each in (truth.person, truth.fold))
+    )
+
+
+def _sound_point(point: Point, rows: int) -> bool:
+    held_out, table, test = point.held_out, point.figures.table, point.test
+    features = len(test.features)
+    return (
+        _are((held_out.result, held_out.risk, held_out.cost), "iff", rows)
+        and point.asked_share.shape[1:] == (features,)
+        and all(0 <= item < features for item in test.screen.items)
+        and all(0 <= cell <= rows + 1 for cell in astuple(table))
+        and min(table.positives, table.negatives) > 1e-6
+        and bool(np.isfinite([point.budget, point.figures.mean_cost.value]).all())
+    )
+
+
+def _are(arrays: tuple[np.ndarray, ...], kinds: str, rows: int) -> bool:
+    return [(each.dtype.kind, each.shape) for each in arrays] == [(k, (rows,)) for k in kinds]

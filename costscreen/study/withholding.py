@@ -1,0 +1,109 @@
+"""A filter or a missing code can name a resident. A saved plan holds a token in its place.
+
+A token is a hash keyed on the records' content: with the records it gives the value back, and
+without them even a short resident's number cannot be guessed from it.
+"""
+
+import hmac
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from costscreen.cohort import Question
+from costscreen.common.errors import InputError
+from costscreen.records import Column, ImportPlan, Records, RowFilter, Table, fold
+from costscreen.records.records import key_texts
+from costscreen.study.anonymity import content_key
+
+_TOKEN = "withheld:"
+# For a value that could not be compared with the records when the study was saved.
+_LOST = f"{_TOKEN}lost"
+
+Values = tuple[str, ...]
+
+
+class Tokens:
+    """`records` are the plan's records before any row is left out."""
+
+    def __init__(self, tables: Sequence[Table], records: Records) -> None:
+        self.records = records
+        self._key = content_key(cells for table in tables for cells in table.cells)
+        self._prefix = f"{_TOKEN}{self._hash('')[:8]}:"
+
+    def withhold(self, column: str, values: Values) -> Values:
+        tokens = self._tokens(values)
+        return tuple(v if _is_token(v) else t for v, t in zip(values, tokens, strict=True))
+
+    def reveal(self, column: str, values: Values) -> Values:
+        """A token that matches no cell stays as it is, and so matches none again."""
+        if not any(map(_is_token, values)) or column not in self.records:
+            return values
+        if any(_is_token(value) and not value.startswith(self._prefix) for value in values):
+            raise InputError(
+                f'A filter or missing code on "{column}" named residents. A study does not keep '
+                f"such values, and can find them again only in the very same {self.records.name}. "
+                "Remove that filter or code, and enter it again."
+            )
+        texts = self.records.coded(column).cells.texts.to_pylist()[1:]
+        found = dict(zip(self._tokens(texts), texts, strict=True))
+        return tuple(found.get(value, value) for value in values)
+
+    def _tokens(self, values: Sequence[str]) -> list[str]:
+        plain = key_texts(pa.array([value.strip() for value in values], pa.string()))
+        return [self._prefix + self._hash(text) for text in plain.to_pylist()]
+
+    def _hash(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(), "sha256")[:10].hex()
+
+
+def identifying(plan: ImportPlan, question: Question, columns: Sequence[Column]) -> set[str]:
+    """The folded names of the columns whose values could be a resident's name or number."""
+    names = [column.name for column in (*columns, *plan.columns) if column.kind == "identifier"]
+    names += [join.key for join in plan.joins]
+    names += [question.id_column or "", plan.latest.resident if plan.latest else ""]
+    return {fold(name) for name in names}
+
+
+def could_name_a_resident(row_filter: RowFilter) -> bool:
+    """Identifiers have no order, so only these tests can single someone out."""
+    return row_filter.test in ("is", "is not") and not all(map(_is_token, row_filter.values))
+
+
+def withheld_plan(plan: ImportPlan, private: set[str], tokens: Tokens | None) -> ImportPlan:
+    """The plan without any value of the `private` columns. With no tokens, those are lost."""
+
+    def withhold(column: str, values: Values) -> Values:
+        if fold(column) not in private:
+            return values
+        if tokens is None:
+            return tuple(value if _is_token(value) else _LOST for value in values)
+        return tokens.withhold(column, values)
+
+    # Empty levels are filled in from the file.
+    columns = (replace(c, levels=()) if fold(c.name) in private else c for c in plan.columns)
+    return _with_values(replace(plan, columns=tuple(columns)), withhold)
+
+
+def revealed_plan(plan: ImportPlan, tokens: Tokens) -> ImportPlan:
+    return _with_values(plan, tokens.reveal)
+
+
+def has_tokens(plan: ImportPlan) -> bool:
+    lists = (*(each.values for each in plan.filters), *(c.missing_codes for c in plan.columns))
+    return any(_is_token(value) for values in lists for value in values)
+
+
+def _is_token(value: str) -> bool:
+    return value.startswith(_TOKEN)
+
+
+def _with_values(plan: ImportPlan, change: Callable[[str, Values], Values]) -> ImportPlan:
+    columns = (replace(c, missing_codes=change(c.name, c.missing_codes)) for c in plan.columns)
+    filters = (
+        replace(each, values=change(each.column, each.values))
+        if each.test in ("is", "is not")
+        else each
+        for each in plan.filters
+    )
+    return replace(plan, columns=tuple(columns), filters=tuple(filters))
