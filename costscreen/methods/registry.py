@@ -1,9 +1,11 @@
 """Every method, by the name that the command line uses. A new method is one more line here."""
 
 from costscreen.common.errors import InputError
+from costscreen.methods.acquirers import EXHAUSTIVE, FACT, OPPORTUNISTIC, REINFORCEMENT
 from costscreen.methods.genetic import GENETIC
 from costscreen.methods.icare import EGUIDED, FORWARD, GLOBAL_SHAP, ICARE, LASSO
 from costscreen.methods.method import Method
+from costscreen.methods.random_order import RANDOM_ORDER
 from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
 from costscreen.methods.staged import STAGED
 
@@ -11,10 +13,15 @@ _ALL = (
     GENETIC,
     STAGED,
     ICARE,
+    EXHAUSTIVE,
+    FACT,
+    OPPORTUNISTIC,
+    REINFORCEMENT,
     FREE_ONLY,
     ALL_FEATURES,
     CHEAPEST_FIRST,
     GREEDY,
+    RANDOM_ORDER,
     GLOBAL_SHAP,
     FORWARD,
     LASSO,

@@ -1,0 +1,51 @@
+"""One fit: train on most of the rows, and set each budget's rule on the rest."""
+
+import numpy as np
+import torch
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.progress import part_of
+from costscreen.methods.acquirers.inputs import draw_blueprint
+from costscreen.methods.acquirers.layers import Layers, use_one_thread
+from costscreen.methods.acquirers.networks import WEIGHT_TYPE, Kind, Networks
+from costscreen.methods.acquirers.predictor import Predictor, Rows, train_predictor
+from costscreen.methods.acquirers.q_learning import train_q_net
+from costscreen.methods.acquirers.rules import tests_for_budgets
+from costscreen.methods.method import Task
+from costscreen.screens import ScreeningTest
+
+_MOST_LEARNING_ROWS = 60_000
+_ENOUGH_CHECKING_ROWS = 3000
+
+
+def design(kind: Kind, task: Task, by_budget: bool) -> list[ScreeningTest]:
+    use_one_thread()
+    rng = task.random()
+    learning, checking = split_rows(task, rng)
+    predictor = Predictor(blueprint := draw_blueprint(kind, task))
+    rows = Rows(blueprint, learning), Rows(blueprint, checking)
+    trained = 0.35 if blueprint.q_layout else 0.7
+    progress = part_of(task.progress, 0.02, trained)
+    weights = train_predictor(predictor, *rows, task.effort, rng, progress)
+    if blueprint.q_layout:
+        layers, progress = Layers(predictor.layout, weights), part_of(task.progress, trained, 0.7)
+        q_weights = train_q_net(predictor, layers, *rows, task.effort, rng, progress)
+        weights = torch.cat([weights, q_weights])
+    networks = Networks(blueprint, weights.numpy().astype(WEIGHT_TYPE).tobytes())
+    return tests_for_budgets(task, networks, checking, by_budget, part_of(task.progress, 0.7, 1))
+
+
+def split_rows(task: Task, rng: np.random.Generator) -> tuple[Cohort, Cohort]:
+    """Rows to learn from, and rows that stop the training and set risks, cut-offs and rules."""
+    cohort = task.cohort
+    rarer = min(cohort.positive.sum(), (~cohort.positive).sum())
+    # A rare outcome needs more rows to calibrate on.
+    folds = max(5, min(len(cohort) // _ENOUGH_CHECKING_ROWS, rarer // 150))
+    checking = task.inner_folds(int(folds)) == 0
+    learning = ~checking
+    for side in (cohort.positive, ~cohort.positive):
+        # So few people are of this kind that both parts need them.
+        for part in (learning, checking):
+            part |= side & ~(part & side).any()
+    chosen = rng.permutation(np.flatnonzero(learning))[:_MOST_LEARNING_ROWS]
+    return cohort.take(chosen), cohort.take(np.flatnonzero(checking))

@@ -1,0 +1,134 @@
+"""What a fit learns and all its budgets share, as plain values that can be saved."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from costscreen.cohort.costs import Costs
+from costscreen.common.arrays import Flags, Floats
+from costscreen.models.encoding import Encoding
+from costscreen.models.terms import Term
+
+Kind = Literal["exhaustive", "fact", "opportunistic", "reinforcement"]
+# Each layer's name, and its numbers of inputs and outputs.
+Layout = dict[str, tuple[int, int]]
+
+HIDDEN = (64, 32, 16)
+BITS = 8
+WEIGHT_TYPE = np.dtype("<f4")
+_Q_HIDDEN = 64
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One that a feature may have: a category, the middle of a band, or None for a blank."""
+
+    feature: int
+    value: float | None
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """What the networks read and give."""
+
+    kind: Kind
+    costs: Costs
+    # The features that may be asked for.
+    items: tuple[int, ...]
+    terms: tuple[Term, ...]
+    centre: tuple[float, ...]
+    scale: tuple[float, ...]
+    # For each class.
+    positive: tuple[bool, ...]
+    # What the exhaustive acquirer tries.
+    answers: tuple[Answer, ...] = ()
+
+    def __post_init__(self) -> None:
+        features = range(self.features)
+        named = [*self.items, *(each.feature for each in (*self.terms, *self.answers))]
+        named += [*self.costs.always, *(m for group in self.costs.groups for m in group.members)]
+        if not all(feature in features for feature in named):
+            raise ValueError("the acquirer names a feature that has no price")
+        if not len(self.terms) == len(self.centre) == len(self.scale):
+            raise ValueError("the acquirer does not scale each of its terms")
+        if not np.isfinite([*self.centre, *self.scale]).all() or min(self.scale, default=1) <= 0:
+            raise ValueError("the acquirer's scales are not all positive numbers")
+        if set(self.positive) != {False, True}:
+            raise ValueError("the acquirer lacks a positive or a negative class")
+
+    @property
+    def features(self) -> int:
+        return len(self.costs.prices)
+
+    @cached_property
+    def offered(self) -> Flags:
+        return np.isin(np.arange(self.features), self.items)
+
+    @cached_property
+    def opening(self) -> Flags:
+        """What everyone is asked first."""
+        return self.costs.required | (self.costs.free & self.offered)
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return Encoding(self.terms, np.array(self.centre), np.array(self.scale))
+
+    @cached_property
+    def bits(self) -> Floats:
+        """FACT's binary layer, (bits, 2): each bit's term and place value. A yes/no is one bit."""
+        bits = [
+            (position, 0.5**place if term.shape == "ramp" else 1.0)
+            for position, term in enumerate(self.terms)
+            for place in range(1, 1 + (BITS if term.shape == "ramp" else 1))
+        ]
+        return np.array(bits, float).reshape(-1, 2)
+
+    @property
+    def predictor_layout(self) -> Layout:
+        inputs, classes = len(self.terms) + self.features, len(self.positive)
+        layout = {
+            "first": (inputs, HIDDEN[0]),
+            "second": (HIDDEN[0], HIDDEN[1]),
+            "third": (HIDDEN[1], HIDDEN[2]),
+            "classes": (HIDDEN[2], classes),
+            "skip": (inputs, classes),
+        }
+        if self.kind == "exhaustive":
+            layout["decoder"] = (HIDDEN[0], len(self.answers))
+        if self.kind == "fact":
+            layout["decoder"] = (HIDDEN[0], len(self.bits))
+        return layout
+
+    @property
+    def q_layout(self) -> Layout:
+        """The Q-net reads the hidden layers, what was asked, the doubt left, and the penalty."""
+        if self.kind in ("exhaustive", "fact"):
+            return {}
+        return {
+            "q_first": (sum(HIDDEN) + self.features + 3, _Q_HIDDEN),
+            "q_gains": (_Q_HIDDEN, self.features),
+        }
+
+
+def weight_count(layout: Layout) -> int:
+    return sum((inputs + 1) * outputs for inputs, outputs in layout.values())
+
+
+@dataclass(frozen=True)
+class Networks:
+    blueprint: Blueprint
+    # The predictor's layers, then the Q-net's: each a matrix and its biases, as WEIGHT_TYPE.
+    weights: bytes
+
+    def __post_init__(self) -> None:
+        count = weight_count(self.blueprint.predictor_layout | self.blueprint.q_layout)
+        if len(self.weights) != count * WEIGHT_TYPE.itemsize:
+            raise ValueError("the acquirer's weights do not fit its layers")
+        if not np.isfinite(np.frombuffer(self.weights, WEIGHT_TYPE)).all():
+            raise ValueError("the acquirer's weights are not all numbers")
+
+    def __hash__(self) -> int:
+        # Bytes remember their hash, and this is asked for at every round of every test.
+        return hash(self.weights)

@@ -1,0 +1,149 @@
+"""The masked predictor that all four acquirers share, and its training on random masks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.arrays import Flags
+from costscreen.common.progress import Progress
+from costscreen.methods.acquirers.inputs import decoder_targets, full_inputs
+from costscreen.methods.acquirers.layers import Layers, first_weights, train
+from costscreen.methods.acquirers.networks import HIDDEN, Blueprint
+from costscreen.methods.training import graded_outcome
+
+DROPOUT = 0.1
+_BATCH = 256
+_STEPS = 1600
+_RATE = 5e-3
+_VALIDATION_MASKS = 4096
+_DECAY = 300
+_DECODER = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """What the predictor makes of a batch. Its logits treat positive and negative as equally
+    common, so that they are on the fence where the screen's cut-off is."""
+
+    hidden: tuple[Tensor, Tensor, Tensor]
+    logits: Tensor
+
+
+class Predictor:
+    """Three hidden layers, beside a linear path that alone is logistic regression."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint, self.layout = blueprint, blueprint.predictor_layout
+        # The feature of each input.
+        self.owner = np.append(blueprint.encoding.owner, np.arange(blueprint.features))
+        self._positive = torch.tensor(blueprint.positive)
+
+    def masked(self, inputs: Tensor, asked: Flags) -> Tensor:
+        return inputs * torch.from_numpy(asked.take(self.owner, axis=1))
+
+    def forward(
+        self, layers: Layers, inputs: Tensor, keep: tuple[Tensor, ...] | None = None
+    ) -> Seen:
+        return self.finish(layers, layers("first", inputs), layers("skip", inputs), keep)
+
+    def finish(
+        self, layers: Layers, sums: Tensor, skip: Tensor, keep: tuple[Tensor, ...] | None = None
+    ) -> Seen:
+        """From the first layer's sums onwards. `keep` is from `dropout_masks`."""
+        first = sums.relu()
+        second = layers("second", first if keep is None else first * keep[0]).relu_()
+        third = layers("third", second if keep is None else second * keep[1]).relu_()
+        return Seen((first, second, third), layers("classes", third) + skip)
+
+    def log_odds(self, logits: Tensor) -> Tensor:
+        """Of the positive classes against the others, (people,)."""
+        if len(self._positive) == 2:
+            return logits @ (2 * self._positive.to(logits.dtype) - 1)
+        return logits[:, self._positive].logsumexp(1) - logits[:, ~self._positive].logsumexp(1)
+
+
+def dropout_masks(people: int, rng: np.random.Generator) -> tuple[Tensor, ...]:
+    draws = np.frombuffer(rng.bytes(people * sum(HIDDEN[:2])), np.uint8).reshape(people, -1)
+    keep = torch.from_numpy((draws >= 256 * DROPOUT) * np.float32(1 / (1 - DROPOUT)))
+    return keep.split(list(HIDDEN[:2]), dim=1)
+
+
+class Rows:
+    """People to learn from or to check on, as tensors."""
+
+    def __init__(self, blueprint: Blueprint, cohort: Cohort) -> None:
+        self.positive = cohort.positive
+        self.inputs = torch.from_numpy(full_inputs(blueprint, cohort.values)).float().contiguous()
+        if len(blueprint.positive) == 2:
+            graded = graded_outcome(cohort)[:, None]
+            classes = np.where(blueprint.positive, graded, 1 - graded)
+        else:
+            classes = np.eye(len(blueprint.positive))[cohort.labels]
+        self.classes = torch.from_numpy(classes).float()
+        self.codes = torch.from_numpy(decoder_targets(blueprint, cohort.values))
+
+    def __len__(self) -> int:
+        return len(self.positive)
+
+
+def random_masks(blueprint: Blueprint, people: int, rng: np.random.Generator) -> Flags:
+    """Mostly a few features, the cheap ones likelier, as early in a test; sometimes all."""
+    extra = blueprint.costs.of_next(blueprint.opening)
+    paid = blueprint.offered & (extra > 0)
+    appeal = np.zeros(blueprint.features, np.float32)
+    if paid.any():
+        appeal[paid] = (np.median(extra[paid]) / extra[paid]).clip(1 / 4, 4)
+    share = (1.08 * rng.random((people, 1), np.float32)) ** 2
+    odds = appeal * (share / np.maximum(1 - share, 1e-6))
+    return (rng.random(odds.shape, np.float32) * (1 + odds) < odds) | blueprint.opening
+
+
+def train_predictor(
+    predictor: Predictor,
+    learning: Rows,
+    checking: Rows,
+    effort: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Tensor:
+    blueprint, layout = predictor.blueprint, predictor.layout
+    share = float(learning.positive.mean())
+    prior = torch.tensor(np.log(np.where(blueprint.positive, share, 1 - share))).float()
+    place = torch.from_numpy(blueprint.bits[:, 1]).float() if blueprint.kind == "fact" else 1.0
+
+    def loss(weights: Tensor, rows: Rows, which: Tensor, asked: Flags, learn: bool) -> Tensor:
+        layers = Layers(layout, weights)
+        keep = dropout_masks(len(which), rng) if learn else None
+        seen = predictor.forward(layers, predictor.masked(rows.inputs[which], asked), keep)
+        error = functional.cross_entropy(seen.logits + prior, rows.classes[which])
+        if not learn or not rows.codes.numel():
+            return error
+        guesses, codes = layers("decoder", seen.hidden[0]), rows.codes[which].float()
+        wrong = functional.binary_cross_entropy_with_logits(guesses, codes, reduction="none")
+        return error + _DECODER * (wrong * place).mean()
+
+    def batch_loss(weights: Tensor, done: float) -> Tensor:
+        which = torch.from_numpy(rng.integers(len(learning), size=_BATCH))
+        return loss(weights, learning, which, random_masks(blueprint, _BATCH, rng), True)
+
+    checked = torch.arange(max(len(checking), min(8 * len(checking), _VALIDATION_MASKS)))
+    checked %= len(checking)
+    masks = random_masks(blueprint, len(checked), rng)
+
+    def validation_loss(weights: Tensor) -> float:
+        return float(loss(weights, checking, checked, masks, False))
+
+    weights = first_weights(layout, {"classes", "skip", "decoder"}, rng)
+    decay = torch.zeros_like(weights)
+    parts = Layers(layout, decay)
+    for name, matrix in parts.matrix.items():
+        matrix += _DECAY / len(learning) * (0.1 if name in ("skip", "decoder") else 1)
+    if "decoder" in layout:
+        common = learning.codes.sum(0) / len(learning)
+        Layers(layout, weights).bias["decoder"] += common.logit(1e-3)
+    steps = round(effort * min(_STEPS, 300 + len(learning) / 4))
+    return train(weights, batch_loss, validation_loss, max(steps, 60), _RATE, decay, progress)

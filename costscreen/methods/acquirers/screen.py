@@ -1,0 +1,139 @@
+"""The screen that an acquirer makes: its networks, and one budget's rule for when to stop."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.methods.acquirers.networks import Networks
+from costscreen.methods.budgets import SLACK
+from costscreen.models.calibration import Calibration
+from costscreen.screens import Known, Screen
+from costscreen.stats.logit import expit
+
+if TYPE_CHECKING:
+    from costscreen.methods.acquirers.reader import Reading
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """How far the log-odds are from `centre`, where the result would tip.
+
+    Less is needed the more has been spent, and none at the `horizon`: someone who stays on the
+    fence would otherwise be asked everything, to little gain.
+    """
+
+    centre: float
+    horizon: float | None
+
+    def of(self, log_odds: Floats, spent_after_next: Floats) -> Floats:
+        left = 1 - spent_after_next / (self.horizon or math.inf)
+        distance = np.abs(log_odds - self.centre)
+        return np.where(left > 0, distance / np.sqrt(left.clip(min=1e-12)), np.inf)
+
+
+@dataclass(frozen=True)
+class Acquirer(Screen):
+    """Asks what is free or required, then one paid feature a round, with any that it makes free.
+
+    Nobody stops while most of what they were asked was unobtainable and more can be afforded.
+    """
+
+    networks: Networks
+    # For people with 0, 1, 2 to 3, 4 to 7, ... features beyond the opening ones.
+    calibrations: tuple[Calibration, ...]
+    # The most that one person may cost.
+    limit: float | None = None
+    # Stop when confidence >= threshold.
+    confidence: Confidence | None = None
+    threshold: float = 0.0
+    # The reinforcement learner's price of a wrong result, and whether it may decide to stop.
+    penalty: float = 1.0
+    decides: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.calibrations or not all(each.slope > 0 for each in self.calibrations):
+            raise ValueError("the acquirer's calibration is missing or runs backwards")
+        if not 0 < self.penalty < math.inf:
+            raise ValueError("the acquirer's penalty is not a positive number")
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        return self.networks.blueprint.items
+
+    def next_items(self, known: Known) -> Flags:
+        blueprint, costs = self.networks.blueprint, self.networks.blueprint.costs
+        if not (known.asked >= blueprint.opening).all():
+            return self._opening_first(known)
+        spent, prices, offered = self._on_offer(known)
+        reading = self._read(known, offered)
+        people = np.arange(len(spent))
+        goes_on = reading.worth_it if self.decides else np.ones(len(spent), bool)
+        if self.confidence is not None:
+            log_odds = self.calibrated(reading.log_odds, known.asked.sum(axis=1))
+            sure = self.confidence.of(log_odds, spent + prices[people, reading.best])
+            goes_on = goes_on & (sure < self.threshold)
+        stops = np.flatnonzero(~goes_on)
+        goes_on[stops] = Known(known.values[stops], known.asked[stops]).mostly_unobtainable
+        request = np.zeros(known.asked.shape, bool)
+        request[people, reading.best] = goes_on & offered[people, reading.best]
+        if costs.groups:
+            request |= offered & (costs.of_next(known.asked | request) == 0)
+        return request
+
+    def risk(self, known: Known) -> Floats:
+        reading = self._read(known, self._on_offer(known)[2])
+        return expit(self.calibrated(reading.log_odds, known.asked.sum(axis=1)))
+
+    def class_probabilities(self, known: Known) -> Floats | None:
+        """The calibrated risk, shared out among the classes on each side."""
+        positive = np.array(self.networks.blueprint.positive)
+        if len(positive) == 2:
+            return None
+        logits, risk = self._read(known, self._on_offer(known)[2]).logits, self.risk(known)
+        probabilities = np.empty(logits.shape)
+        for side, share in ((positive, risk), (~positive, 1 - risk)):
+            odds = np.exp(logits[:, side] - logits[:, side].max(axis=1, keepdims=True))
+            probabilities[:, side] = odds * (share / odds.sum(axis=1))[:, None]
+        return probabilities
+
+    def uncalibrated(self, known: Known) -> Floats:
+        """The network's own log-odds, (people,)."""
+        return self._read(known, self._on_offer(known)[2]).log_odds
+
+    def calibrated(self, log_odds: Floats, asked: Ints) -> Floats:
+        """`asked` counts each person's features."""
+        slope, offset = self._calibrations
+        band = self.band(asked).clip(max=len(slope) - 1)
+        return slope[band] * log_odds + offset[band]
+
+    def band(self, asked: Ints) -> Ints:
+        paid = asked - np.count_nonzero(self.networks.blueprint.opening)
+        return np.frexp(paid.clip(min=0))[1].astype(np.int64)
+
+    def _opening_first(self, known: Known) -> Flags:
+        request = self.networks.blueprint.opening & ~known.asked
+        begun = ~request.any(axis=1)
+        if begun.any():
+            request[begun] = self.next_items(Known(known.values[begun], known.asked[begun]))
+        return request
+
+    def _on_offer(self, known: Known) -> tuple[Floats, Floats, Flags]:
+        blueprint = self.networks.blueprint
+        spent, prices = blueprint.costs.of(known.asked), blueprint.costs.of_next(known.asked)
+        offered = blueprint.offered & ~known.asked
+        if self.limit is not None:
+            offered &= prices <= (self.limit + SLACK - spent)[:, None]
+        return spent, prices, offered
+
+    def _read(self, known: Known, offered: Flags) -> "Reading":
+        from costscreen.methods.acquirers.reader import reader_for  # torch is slow to import.
+
+        return reader_for(self.networks).read(known, offered, self.penalty)
+
+    @cached_property
+    def _calibrations(self) -> Floats:
+        return np.array([(each.slope, each.offset) for each in self.calibrations]).T
