@@ -48,6 +48,10 @@ class Cells:
     @cached_property
     def counts(self) -> Ints:
         """How many rows hold each text."""
+        if len(self.texts) <= 8:
+            return np.array(
+                [np.count_nonzero(self.codes == code) for code in range(len(self.texts))]
+            )
         return np.bincount(self.codes, minlength=len(self.texts))
 
     def spread(self, per_text: NDArray[Any]) -> NDArray[Any]:

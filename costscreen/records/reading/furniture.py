@@ -40,12 +40,15 @@ def find_furniture(
     rows = rows[~np.isin(rows, repeats)]
     units = rows[:1] if _is_units_row(columns, header, rows) else rows[:0]
     rows = rows[len(units) :]
-    totals = _labelled_totals(columns, rows)
-    rows = rows[~np.isin(rows, totals)]
     footnotes = _footnotes(columns, rows, filled) if filled[header] > 1 else rows[:0]
     rows = rows[~np.isin(rows, footnotes)]
     summaries = _closing_summaries(columns, rows)
-    totals, rows = np.union1d(totals, summaries), rows[: len(rows) - len(summaries)]
+    rows = rows[: len(rows) - len(summaries)]
+    totals = _labelled_totals(columns, rows)
+    rows = rows[~np.isin(rows, totals)]
+    # Averages may stand above the total as well as below it.
+    summaries = np.union1d(summaries, _closing_summaries(columns, rows))
+    totals, rows = np.union1d(totals, summaries), rows[~np.isin(rows, summaries)]
     if _last_row_adds_up(columns, rows):
         totals = np.union1d(totals, rows[-1:])
     return {"the headings again": repeats, "units": units, "totals": totals, "notes": footnotes}

@@ -35,6 +35,17 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_RECORDS = re.compile(
     r"\b(read ?me|about|cover|notes?|guide|help|instructions|lists|lookups?|dictionary|summary)\b"
 )
+# A damaged zip file can fail in any of these ways, depending on which byte was hit.
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 _BLOCK_CELLS = 200_000
 _MORE_THAN_A_COVER = 200
 
@@ -50,14 +61,14 @@ def visible_sheets(content: bytes, name: str) -> tuple[str, ...]:
 
 def read_sheet(content: bytes, source: Source, progress: Progress) -> Grid:
     name = Path(source.path).name
-    is_open_document = b"opendocument" in content[:200]
     with _opened(content, name) as workbook:
 
         def load(title: str) -> CalamineSheet:
+            merges = True
             if content.startswith(_ZIP):
                 with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                    check_xlsx_sheet(archive, title, name, part_of(progress, 0, 0.1))
-            return workbook.get_sheet_by_name(title, load_merged_cells=not is_open_document)
+                    merges = check_xlsx_sheet(archive, title, name, part_of(progress, 0, 0.1))
+            return workbook.get_sheet_by_name(title, load_merged_cells=merges)
 
         sheet = (
             load(_named(workbook, source.sheet, name))
@@ -86,7 +97,7 @@ def _opened(content: bytes, name: str) -> Iterator[CalamineWorkbook]:
         raise InputError(
             f"{name} is protected by a password. Open it in Excel and save a copy without one."
         ) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"{name} is damaged, has a password or is not a workbook. "
             "Open it in Excel and save a copy as xlsx or CSV."

@@ -1,4 +1,4 @@
-"""Two things that the workbook library would not tell us about an xlsx sheet until too late."""
+"""A quick pass over an xlsx sheet, for what the workbook library would report too late."""
 
 import re
 import zipfile
@@ -9,7 +9,7 @@ from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
 from costscreen.records.reading.limits import MOST_SHEET_CELLS, check_sheet
 
-_DIMENSION = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]+)(\d+)"')
+_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><(?!/c>)')
 # A formula that gives empty text is marked t="str", and has been calculated.
 _UNCALCULATED = re.compile(
@@ -17,15 +17,19 @@ _UNCALCULATED = re.compile(
 )
 
 
-def check_xlsx_sheet(archive: zipfile.ZipFile, title: str, file: str, progress: Progress) -> None:
-    """Refuse a sheet that would not fit in memory, or whose formulas would be read as blanks."""
+def check_xlsx_sheet(archive: zipfile.ZipFile, title: str, file: str, progress: Progress) -> bool:
+    """Refuse a sheet that would not fit in memory, or whose formulas would be read as blanks.
+
+    Returns whether to look for merged cells, which costs the library a second pass.
+    """
     part = _part_of_sheet(archive, title)
     if part is None:
-        return
-    sprawls, width = False, 0
+        return "content.xml" not in archive.namelist()
+    sprawls, width, merges = True, 0, False
     for at, rows in enumerate(_blocks_of_rows(archive, part, progress)):
         if at == 0 and (declared := _DIMENSION.search(rows)):
             sprawls = _column_number(declared[1]) * int(declared[2]) > MOST_SHEET_CELLS
+        merges |= b"mergeCell " in rows
         # Formatting alone can stretch the declared size, so only filled cells count.
         if sprawls and (cells := _FILLED_CELL.findall(rows)):
             width = max(width, *map(_column_number, {letters for letters, _ in cells}))
@@ -35,6 +39,7 @@ def check_xlsx_sheet(archive: zipfile.ZipFile, title: str, file: str, progress: 
                 f'{file}, sheet "{title}", cell {formula[1].decode()} holds a formula that has '
                 "never been calculated. Open the workbook in Excel and save it."
             )
+    return merges
 
 
 def _part_of_sheet(archive: zipfile.ZipFile, title: str) -> zipfile.ZipInfo | None:
@@ -61,6 +66,7 @@ def _blocks_of_rows(
             progress(sheet.tell() / part.file_size)
             rows, _, unfinished = (unfinished[-(1 << 21) :] + block).rpartition(b"</row>")
             yield rows
+        yield unfinished
 
 
 def _column_number(letters: bytes) -> int:
