@@ -16,6 +16,8 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotLoaded,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -147,6 +149,13 @@ def _area(sheet: CalamineSheet) -> int:
     return max(sheet.height - 1, 0) * sheet.width
 
 
+def _merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges or []
+    except (MergedCellsNotLoaded, MergedCellsNotSupported):
+        return []
+
+
 def _columns(sheet: CalamineSheet, source: Source, name: str, progress: Progress) -> list[Cells]:
     if not sheet.start or not sheet.end:
         return []
@@ -165,7 +174,7 @@ def _columns(sheet: CalamineSheet, source: Source, name: str, progress: Progress
         progress(0.9 + 0.1 * at / len(chunks))
         columns.append(Cells.from_chunks(column))
     # A cell merged down several rows, such as a home's name, belongs to each of them.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in _merged_ranges(sheet):
         if left == right and 0 <= left - sheet.start[1] < len(columns):
             codes = columns[left - sheet.start[1]].codes[top : bottom + 1]
             codes[1:] = codes[:1]
