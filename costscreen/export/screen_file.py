@@ -13,6 +13,7 @@ from costscreen.cohort.costs import Costs
 from costscreen.common.errors import InputError
 from costscreen.export.evidence import Evidence
 from costscreen.export.screen_checks import Unsound, check_evidence, check_test
+from costscreen.methods.acquirers import Acquirer
 from costscreen.records import Column
 from costscreen.screens import Flowchart, Screen, ScreeningTest, StagedScore
 
@@ -25,6 +26,7 @@ MOST_BYTES = 100_000_000
 KINDS: dict[str, type[Screen]] = {
     "staged_score": StagedScore,
     "flowchart": Flowchart,
+    "acquirer": Acquirer,
 }
 
 _CURE = "Choose the screen.json that costscreen wrote, or export the test again."
