@@ -24,7 +24,7 @@ class Autosave:
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder or _root() / uuid.uuid4().hex
-        self._file = self._folder / "study.costscreen"
+        self.file = self._folder / "study.costscreen"
         self._note = self._folder / "original.txt"
         self._lock = FileLock(self._folder.with_suffix(".lock"), timeout=0, thread_local=False)
 
@@ -32,14 +32,14 @@ class Autosave:
     def left_behind(cls) -> list["Autosave"]:
         """The autosaves of copies that crashed, newest first.
 
-        They are now this copy's: `discard` each, carry on saving to it, or `release` it.
+        They are now this copy's: `discard` each, carry on saving to it, or `close` it.
         """
         claimed = []
         for folder in _root().glob("*/"):
             autosave = cls(folder)
             with suppress(Timeout, OSError):
                 autosave._lock.acquire()
-                if autosave._file.exists():
+                if autosave.file.exists():
                     claimed.append(autosave)
                 else:
                     autosave.discard()
@@ -47,7 +47,7 @@ class Autosave:
 
     @property
     def saved_at(self) -> datetime:
-        return datetime.fromtimestamp(self._file.stat().st_mtime)
+        return datetime.fromtimestamp(self.file.stat().st_mtime)
 
     @property
     def original(self) -> Path | None:
@@ -69,22 +69,22 @@ class Autosave:
         # If this is cut short, a study must not be offered in place of another study's file.
         if original != self.original:
             write_file(self._note, b"")
-        save_study(study, self._file)
+        save_study(study, self.file)
         if original and original != self.original:
             write_file(self._note, str(original.absolute()).encode(errors="replace"))
 
     def recover(self) -> Study:
-        return open_study(self._file)
+        return open_study(self.file)
 
     def discard(self) -> None:
         """Call it once the study is saved, and on a clean exit. Saving again is allowed."""
         if self._lock.is_locked:
             shutil.rmtree(self._folder, ignore_errors=True)
-            self.release()
+            self.close()
             with suppress(OSError):
                 Path(self._lock.lock_file).unlink()
 
-    def release(self) -> None:
+    def close(self) -> None:
         """Leave the autosave to be offered at the next start."""
         self._lock.release()
 

@@ -16,7 +16,7 @@ from costscreen.cohort import Costs, Target
 from costscreen.export.screen_checks import Unsound, check_test
 from costscreen.export.screen_file import KINDS
 from costscreen.records import Column
-from costscreen.screens import ScreeningTest
+from costscreen.screens import Screen, ScreeningTest
 from costscreen.study.study import Study
 from costscreen.study.unsaved_screen import UnsavedScreen
 from costscreen.validation import Curve, Truth
@@ -24,7 +24,7 @@ from costscreen.validation import Curve, Truth
 T = TypeVar("T")
 Fields = dict[str, Any]
 
-_KINDS = {**KINDS, "unsaved": UnsavedScreen}
+_KINDS: dict[str, type[Screen]] = {**KINDS, "unsaved": UnsavedScreen}
 _Setting = tuple[tuple[Column, ...], Costs, Target]
 
 

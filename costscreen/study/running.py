@@ -53,7 +53,7 @@ def run_inputs(
             for curve in snapshot.curves[len(curves) :]:
                 truth = curves[0].truth if curves else shuffled_truth(curve.truth, order)
                 curves += (shuffled_curve(curve, truth, order),)
-            parts = vars(snapshot) | {"curves": curves}
+            parts = vars(replace(snapshot, curves=curves))
             yield RunSnapshot(**parts, data=data, settings=inputs.settings)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,12 +22,21 @@ class SourceStatus:
     found: Path | None
 
 
-def check_sources(study: Study, study_file: Path) -> tuple[SourceStatus, ...]:
-    """The state of each file of an opened study. It reads them, so keep it off the window's thread.
+def check_sources(
+    study: Study, study_file: Path, places: Mapping[str, Path] | None = None
+) -> tuple[SourceStatus, ...]:
+    """The state of each file of an opened study. Reading them is slow, so use a thread.
 
-    A file is sought where it was, at the same place relative to the study, and beside the study.
+    A file is sought where it was, at the same place relative to the study, and beside the study;
+    or only where `places` says that its path now leads.
     """
-    return tuple(_status(source, study_file.absolute().parent) for source in study.sources)
+    statuses = []
+    for source in study.sources:
+        folder, relative = study_file.parent, Path(source.relative)
+        usual = [Path(source.path), folder / relative, folder / relative.name]
+        told = (places or {}).get(source.path)
+        statuses.append(_status(source, [told] if told else usual))
+    return tuple(statuses)
 
 
 def relink(study: Study, path: str, new_path: str | os.PathLike[str]) -> Study:
@@ -66,16 +75,13 @@ def fingerprint(path: Path) -> str:
     return ""
 
 
-def _status(source: SourceFile, folder: Path) -> SourceStatus:
-    relative = Path(source.relative)
-    places = [Path(_absolute(place)) for place in (folder / relative, folder / relative.name)]
+def _status(source: SourceFile, places: Iterable[Path]) -> SourceStatus:
     changed = None
-    for place in dict.fromkeys([Path(source.path), *places]):
+    for place in dict.fromkeys(Path(_absolute(place)) for place in places):
         found = fingerprint(place)
         if found and found == source.fingerprint:
-            return SourceStatus(
-                source.path, "same" if place == Path(source.path) else "moved", place
-            )
+            stayed = place == Path(source.path)
+            return SourceStatus(source.path, "same" if stayed else "moved", place)
         changed = changed or (place if found else None)
     return SourceStatus(source.path, "changed" if changed else "missing", changed)
 

@@ -1,0 +1,116 @@
+"""From records and plain arguments to a chosen test."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from costscreen.api.choices import method_choices
+from costscreen.api.outputs import check_outputs, design_outputs
+from costscreen.api.question import GivenCosts, column_mapping, cost_sheet_of, question_of
+from costscreen.api.reading import (
+    FilePath,
+    GivenRecords,
+    Import,
+    MissingCodes,
+    Types,
+    plan_of,
+    several,
+)
+from costscreen.api.result import Design, run_to_end, write_design
+from costscreen.api.watcher import Unwatched, Watcher
+from costscreen.cohort import CostSheet, Outcome
+from costscreen.common.errors import InputError
+from costscreen.methods.options import OptionValue
+from costscreen.study import Inputs
+from costscreen.validation import Goal, Settings
+
+
+def design(
+    records: GivenRecords,
+    costs: GivenCosts | None = None,
+    *,
+    outcome: str | None = None,
+    positive: object = (),
+    index_above: float | None = None,
+    id_column: str | None = None,
+    facility_column: str | None = None,
+    keep_copies: bool = False,
+    unit: str | None = None,
+    presets: str | Iterable[str] = (),
+    mapping: FilePath | None = None,
+    types: Types | None = None,
+    missing: MissingCodes | None = None,
+    methods: str | Iterable[str] = (),
+    options: Mapping[str, OptionValue] | None = None,
+    paper_scenarios: bool = False,
+    budget: float | None = None,
+    target: float = Goal.target,
+    min_sensitivity: float | None = None,
+    cap: float | None = None,
+    folds: int = Settings.folds,
+    seed: int = Settings.seed,
+    effort: str = Settings.effort,
+    references: bool = Settings.references,
+    hold_out_facilities: bool = Settings.hold_out_facilities,
+    points: bool = Settings.score_cards,
+    distil_to: str = Settings.distil_to,
+    out: FilePath | None = None,
+    save_study: FilePath | None = None,
+    watcher: Watcher | None = None,
+) -> Design:
+    """Design and validate screening tests, and choose one, as `costscreen design` does.
+
+    `records` and `costs` are paths or data frames. Give an `outcome` column, or `index_above` for
+    a frailty index. Files are written only for `out` and `save_study`. Bad input raises InputError.
+    """
+    watcher = watcher or Unwatched()
+    settings = Settings(
+        methods=method_choices(several(methods), options or {}, paper_scenarios),
+        goal=Goal(_number(budget), float(target), _number(min_sensitivity), _number(cap)),
+        folds=folds,
+        seed=seed,
+        effort=effort,
+        references=references,
+        hold_out_facilities=hold_out_facilities,
+        score_cards=points,
+        distil_to=distil_to,
+    )
+    answers = tuple(str(answer) for answer in several(positive))
+    if outcome is not None and index_above is not None:
+        raise InputError("Give an outcome column or a cut-off for the index, not both.")
+    if outcome is None and answers:
+        raise InputError("Positive answers belong to an outcome column. Name it (--outcome).")
+    if save_study is not None and isinstance(records, pd.DataFrame):
+        raise InputError("A study refers to its records by path. Give a file, not a data frame.")
+    files = [each for each in (costs, mapping) if not isinstance(each, pd.DataFrame | CostSheet)]
+    sources = (source.path for source in plan_of(records).sources)
+    check_outputs(design_outputs(out, save_study), [*sources, *filter(None, files)])
+    sheet = cost_sheet_of(costs)
+
+    reading = Import(records, partial(watcher.progress, "Reading"))
+    reading.set_types(types or {})
+    reading.set_missing(missing or {})
+    matched = column_mapping(reading, several(presets), mapping, types or {}, watcher)
+    typed = reading.records()
+    question = question_of(
+        typed, sheet, matched, None if outcome is None else Outcome(outcome, answers), index_above
+    )
+    sheet = question.costs
+    if costs is None:
+        roles = (name for name in (outcome, id_column, facility_column) if name)
+        sheet = sheet.without(typed.column(name).name for name in roles)
+    question = replace(
+        question,
+        costs=replace(sheet, unit=unit or sheet.unit),
+        id_column=id_column,
+        facility_column=facility_column,
+        keep_copies=keep_copies,
+    )
+    finished = run_to_end(Inputs(reading.plan, question, settings), typed, watcher)
+    return write_design(finished, out, save_study)
+
+
+def _number(given: float | None) -> float | None:
+    return None if given is None else float(given)

@@ -1,0 +1,116 @@
+"""Run a study's inputs to the end, and write what comes of it."""
+
+import io
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from costscreen.api.outputs import check_outputs, design_outputs
+from costscreen.api.reading import FilePath
+from costscreen.api.watcher import Watcher
+from costscreen.cohort import Cohort, build_cohort, check_cohort, check_index
+from costscreen.common.errors import InputError
+from costscreen.export import curve_csv, describe_choice, export_choice
+from costscreen.records import Records
+from costscreen.screens import ScreeningTest
+from costscreen.study import Autosave, Inputs, Picked, Study, run_inputs, save_study
+from costscreen.validation import Choice, Run
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Design:
+    study: Study
+    run: Run
+    choice: Choice
+    notes: tuple[str, ...] = ()
+    # The files that were written.
+    files: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, study: Study, notes: tuple[str, ...] = ()) -> "Design":
+        choice = study.choice()
+        if study.current is None or choice is None:
+            raise InputError(
+                "The study has no finished method to choose a test from. Run it first."
+            )
+        return cls(study, study.current.run, choice, notes)
+
+    @property
+    def test(self) -> ScreeningTest:
+        return self.choice.test
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """As curve.csv."""
+        return pd.read_csv(io.BytesIO(curve_csv(self.run, self.choice)))
+
+    def export(self, folder: FilePath) -> tuple[Path, ...]:
+        plan = self.study.inputs.plan
+        check_outputs(design_outputs(folder), [s.path for s in plan.sources] if plan else [])
+        return export_choice(self.run, self.choice, folder)
+
+    def __str__(self) -> str:
+        return describe_choice(self.run, self.choice).text()
+
+    def __repr__(self) -> str:
+        return f"<Design: {describe_choice(self.run, self.choice).kind}>"
+
+
+def run_to_end(
+    inputs: Inputs, records: Records, watcher: Watcher, picked: Picked | None = None
+) -> Design:
+    cohort = build_cohort(records, inputs.question)
+    notes = tuple(dict.fromkeys(_notes(inputs, records, cohort)))
+    for note in notes:
+        watcher.note(note)
+    with closing(run_inputs(inputs, records, cohort)) as snapshots:
+        for snapshot in snapshots:
+            watcher.progress(snapshot.working_on, snapshot.done, snapshot.seconds_left)
+    run = snapshot.as_run()
+    assert run is not None
+    return Design.of(Study(inputs).with_run(inputs, run).with_pick(picked), notes)
+
+
+def write_design(design: Design, out: FilePath | None, study_file: FilePath | None) -> Design:
+    """If writing fails, as when a workbook was opened during the run, the run is still kept."""
+    files: tuple[Path, ...] = ()
+    try:
+        if study_file is not None:
+            save_study(design.study, study_file)
+            files = (Path(study_file),)
+        return replace(design, files=files if out is None else (*design.export(out), *files))
+    except InputError as error:
+        kept = files[0] if files else _rescue(design.study)
+        if kept is None:
+            raise
+        raise InputError(
+            f'{error} The run is not lost: costscreen export "{kept}" --out FOLDER'
+        ) from error
+
+
+def _rescue(study: Study) -> Path | None:
+    autosave = Autosave()
+    with suppress(InputError), closing(autosave):
+        autosave.save(study)
+        return autosave.file
+    return None
+
+
+def _notes(inputs: Inputs, records: Records, cohort: Cohort) -> Iterator[str]:
+    question, target = inputs.question, cohort.target
+    people, positives = cohort.weights.sum(), cohort.weights @ cohort.positive
+    yield (
+        f"{records.name}: {records.rows_read:,} rows read; {people:,.0f} people used, "
+        f"{positives:,.0f} of them {target.positive_name}; {len(cohort.features):,} candidates."
+    )
+    yield from (f"Rows left out: {rows:,}. {reason}." for reason, rows in records.left_out)
+    yield from records.notes
+    yield from question.costs.notes
+    findings = check_cohort(records, question, cohort)
+    if question.index:
+        findings += check_index(records, question.index)
+    yield from (finding.message for finding in findings)

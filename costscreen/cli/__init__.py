@@ -1,0 +1,74 @@
+"""The command line. A command is a module here, and a line in COMMANDS.
+
+A module has `add_arguments(parser)` and `run(arguments) -> int`. It imports what is slow inside
+`run`, so that help is instant.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from costscreen import __version__
+from costscreen.cli import apply, design, example, export, methods, run, template
+from costscreen.cli.console import complain
+from costscreen.common.errors import InputError
+
+COMMANDS = {
+    "design": design,
+    "apply": apply,
+    "run": run,
+    "export": export,
+    "methods": methods,
+    "example": example,
+    "template": template,
+}
+
+BAD_INPUT, CANCELLED = 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[:1].upper()}{message[1:]}. See: {self.prog} --help")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if _is_for_the_window(given):
+            from costscreen import app
+
+            return app.main(given)
+        parsed = build_parser().parse_args(given)
+        return COMMANDS[parsed.command].run(parsed)
+    except InputError as error:
+        complain(f"costscreen: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        complain("costscreen: Cancelled.")
+        return CANCELLED
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="costscreen",
+        description="Find the cheapest set of questions and tests that still finds the frail "
+        "residents. With no command, or with a study's file name, it opens the window.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"costscreen {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        about = module.__doc__
+        module.add_arguments(
+            commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        )
+    return parser
+
+
+def _is_for_the_window(arguments: Sequence[str]) -> bool:
+    if len(arguments) != 1:
+        return not arguments
+    name = arguments[0]
+    return name not in COMMANDS and (name.lower().endswith(".costscreen") or os.path.isfile(name))  # noqa: PTH113

@@ -1,0 +1,105 @@
+"""Design screening tests from records, validate them, and export the chosen one."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from costscreen.cli.console import Console, say, say_written
+from costscreen.cli.reading_options import (
+    add_file_options,
+    add_row_options,
+    import_plan,
+    missing_codes,
+    pairs,
+)
+
+if TYPE_CHECKING:
+    from costscreen.api import Design
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # What is not given is left out, so that each default is stated once, in `costscreen.design`.
+    parser.argument_default = argparse.SUPPRESS
+    add = parser.add_argument
+    add("records", metavar="RECORDS", help="a CSV, Excel, SPSS, Stata or SAS file")
+    add("--costs", metavar="SHEET", help="the cost sheet: a row for each candidate feature")
+    add("--unit", metavar="NAME", help="what costs are in, such as minutes")
+    add_output_options(parser)
+
+    add = parser.add_argument_group("what the test should find").add_argument
+    add("--outcome", metavar="COLUMN")
+    add("--positive", action="append", metavar="VALUE", help="an answer of the outcome to find")
+    add("--index-above", type=float, metavar="CUT-OFF", help="a frailty index, such as 0.21")
+
+    add = parser.add_argument_group("choosing the test").add_argument
+    add("--budget", type=float, metavar="COST", help="the mean cost a person")
+    add("--target", type=float, metavar="P", help="enough balanced accuracy, with no budget")
+    add("--min-sensitivity", type=float, metavar="P", help="then the most specific test wins")
+    add("--cap", type=float, metavar="COST", help="the most that any one person may cost")
+
+    add = parser.add_argument_group("methods (see: costscreen methods)").add_argument
+    add("--method", dest="methods", action="append", metavar="NAME")
+    add("--set", action="append", metavar="METHOD.OPTION=VALUE")
+    add("--paper-scenarios", action="store_true", help="the frailty paper's twelve genetic runs")
+    add("--effort", metavar="LEVEL", help="quick, standard or thorough")
+    add("--points", action="store_true", help="round scores to a card of whole points")
+    add("--distil-to", metavar="FORM", help="staged or flowchart, for what Excel cannot hold")
+    add("--no-references", dest="references", action="store_false", help="skip the yardsticks")
+
+    add = parser.add_argument_group("validation").add_argument
+    add("--id", dest="id_column", metavar="COLUMN", help="the resident's number")
+    add("--facility", dest="facility_column", metavar="COLUMN", help="the home")
+    add("--hold-out-facilities", action="store_true", help="test in homes that were not seen")
+    add("--keep-copies", action="store_true", help="keep copies of a row, as one person")
+    add("--folds", type=int, metavar="N")
+    add("--seed", type=int, metavar="N")
+
+    add = parser.add_argument_group("what the columns hold").add_argument
+    add(
+        "--preset",
+        dest="presets",
+        action="append",
+        metavar="NAME",
+        help="ACFI, eFI, AN-ACC or auto: sets types, and any costs and outcome not given",
+    )
+    add("--mapping", metavar="FILE", help="a column mapping saved from the window, as a preset")
+    add(
+        "--type",
+        action="append",
+        metavar="COLUMN=TYPE",
+        help='number, yes-no, category, identifier, date or "ordered:Low|Mid|High"',
+    )
+    add_file_options(parser)
+    add_row_options(parser)
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
+    parser.add_argument("--save-study", metavar="FILE.costscreen", help="also save the study")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = vars(arguments)
+    options = pairs(given.get("set", ()), "--set", "METHOD.OPTION=VALUE")
+    types = pairs(given.get("type", ()), "--type", "COLUMN=TYPE")
+
+    import inspect
+
+    from costscreen.api import design
+
+    known = inspect.signature(design).parameters
+    keywords = {name: value for name, value in given.items() if name in known}
+    keywords |= {
+        "records": import_plan(arguments.records, arguments),
+        "options": options,
+        "types": types,
+        "missing": missing_codes(arguments),
+    }
+    with Console() as console:
+        designed = design(**keywords, watcher=console)
+    show_design(designed)
+    return 0
+
+
+def show_design(design: "Design") -> None:
+    say(f"\n{design}\n")
+    say_written(design.files)
