@@ -1,6 +1,6 @@
 """For one person at a time: the score so far, and which missing feature is the best value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -10,14 +10,14 @@ from costscreen.cohort.costs import Costs
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.icare.learners import Learner, Model
-from costscreen.methods.icare.pool import NOBODY, Case, Pool
+from costscreen.methods.icare.pool import Case, Pool
 from costscreen.screens import Known
 
 # Each feature's importance for a person, (features,), given the weights of the pool's rows.
 Ranking = Callable[[Case, Floats], Floats]
 
-# Nobody goes on whose log-odds are this far from the pool's: about 99 to 1.
-_SETTLED = 4.6
+# Nobody goes on who is this many times farther from the cut-off than the rest could move them.
+_SETTLED = 3.0
 # About 50 MB. A full memo keeps what it has: the early steps, which most budgets share.
 _MOST_REMEMBERED = 250_000
 _NEARLY_FREE = 1e-9
@@ -45,8 +45,10 @@ class Adviser:
         local_risk: bool,
         costs: Costs,
         cap: float | None,
+        centre: float,
     ) -> None:
-        self.pool, self.costs = pool, costs
+        """`centre` is about the score at the cut-off."""
+        self.pool, self.costs, self.centre = pool, costs, centre
         self._learner, self._ranking, self._local_risk = learner, ranking, local_risk
         self._cap = np.inf if cap is None else cap + SLACK
         # Threads may race to fill an entry, but they fill it with the same value.
@@ -80,7 +82,7 @@ class Adviser:
     def importances(self, values: Floats, asked: Flags) -> Floats:
         """Of every feature for one person, (features,)."""
         (case,) = self._cases(Known(values[None], asked[None]))
-        return self._ranking(case, self.pool.strangers(case, NOBODY))
+        return self._ranking(case, self.pool.strangers(case))
 
     def contributions(self, values: Floats, asked: Flags) -> Floats:
         """What each known feature adds to one person's score, (features,)."""
@@ -95,25 +97,28 @@ class Adviser:
 
     def _work_out(self, known: Known) -> list[tuple[float, int, float]]:
         offered, prices = self.offers(known.asked)
-        needy, any_left = known.mostly_unobtainable, offered.any(axis=1)
+        needy, any_left = known.mostly_unobtainable, offered.sum(axis=1) > 0
         steps = []
         for at, case in enumerate(self._cases(known)):
             strangers = self.pool.strangers(case)
             score = self._model(case, strangers).score(case.terms)
-            if any_left[at] and (needy[at] or abs(score - self.pool.middle) < _SETTLED):
-                importance = self._ranking(case, strangers)
+            importance = self._ranking(case, strangers) * offered[at] if any_left[at] else None
+            if importance is None or (self._settled(score, importance) and not needy[at]):
+                steps.append((score, -1, 0.0))
+            else:
                 best = int(np.where(offered[at], importance / prices[at], -1).argmax())
                 steps.append((score, best, float(importance[best] ** 2 / prices[at, best])))
-            else:
-                steps.append((score, -1, 0.0))
         return steps
+
+    def _settled(self, score: float, importance: Floats) -> bool:
+        return bool((score - self.centre) ** 2 > _SETTLED**2 * (importance @ importance))
 
     def _model(self, case: Case, weights: Floats) -> Model:
         if self._local_risk:
             weights = self.pool.similarity(case, weights)
         return self._learner.fit(weights, case.columns)
 
-    def _cases(self, known: Known) -> "map[Case]":
+    def _cases(self, known: Known) -> Iterator[Case]:
         pool = self.pool
         terms = pool.terms_of(known.values)
         return map(pool.case, terms, pool.known_terms(known.values, known.asked))

@@ -45,7 +45,7 @@ def _global_shap(task: Task, options: NoOptions) -> list[ScreeningTest]:
 
 def _forward(task: Task, options: NoOptions) -> list[ScreeningTest]:
     lists, chosen = FixedLists(task), free_and_required(task)
-    steps = min(np.count_nonzero(~chosen), _FORWARD_STEPS)
+    steps = min(int((~chosen).sum()), _FORWARD_STEPS)
     progress = part_of(task.progress, 0, 0.3)
     gains, order = np.zeros(len(chosen)), []
     for step in range(steps):
@@ -63,7 +63,7 @@ def _lasso(task: Task, options: NoOptions) -> list[ScreeningTest]:
     from sklearn.linear_model import lasso_path
 
     pool, start = Pool(task.cohort, _ROWS, False, task.random()), free_and_required(task)
-    terms = pool.matrix.T / np.maximum(pool.matrix.std(axis=1), 1e-9).clip(min=1e-3)
+    terms = pool.matrix.T / np.append(1, pool.matrix[1:].std(axis=1))
     paid = np.append(False, ~start[pool.owner[1:]])
     entry = np.full(len(start), np.inf)
     if paid.any():
@@ -86,12 +86,11 @@ def _eguided(task: Task, options: NoOptions) -> list[ScreeningTest]:
     defaults = IcareOptions()
     pool = Pool(task.cohort, defaults.pool_size, False, task.random())
     learner = Logistic(pool)
-    owns = pool.owner == np.arange(pool.features)[:, None]
-    shap = np.ascontiguousarray(((owns * learner.coefficients) @ pool.matrix).T)
+    shap = np.ascontiguousarray(((pool.owns * learner.coefficients) @ pool.matrix).T)
 
     def spread_among_neighbours(case: Case, weights: Floats) -> Floats:
         distances = np.where(weights > 0, case.distances, np.inf)
-        last = min(_NEIGHBOURS, np.count_nonzero(weights)) - 1
+        last = min(_NEIGHBOURS, int(np.count_nonzero(weights))) - 1
         return shap[distances <= np.partition(distances, last)[last]].std(axis=0)
 
     return personalised_tests(task, defaults, pool, learner, spread_among_neighbours)

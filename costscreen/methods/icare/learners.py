@@ -10,7 +10,7 @@ from costscreen.methods.icare.pool import Pool
 from costscreen.models.solver import fit_linear, hessian_at, kernel, ridge, solve
 from costscreen.stats.logit import expit, logit
 
-_TOLERANCE, _PAPER_TOLERANCE = 1e-3, 1e-6
+_TOLERANCE, _PAPER_TOLERANCE = 1e-2, 1e-6
 _TREES, _DEPTH, _ROWS_EXPLAINED = 16, 5, 64
 
 
@@ -96,7 +96,7 @@ class Line:
     def contributions(self, terms: Floats) -> Floats:
         pool = self.pool
         typical = np.average(pool.matrix, axis=1, weights=pool.weights)
-        return np.bincount(pool.owner[1:], (self.beta * (terms - typical))[1:], pool.features)
+        return pool.owns @ (self.beta * (terms - typical))
 
 
 @kernel
@@ -198,7 +198,7 @@ class Trees:
 
         explainer = shap.TreeExplainer(self.forest)
         by_term = explainer.shap_values(terms[:, self.columns], check_additivity=False)
-        return by_term @ (self.pool.owner[self.columns, None] == np.arange(self.pool.features))
+        return by_term @ self.pool.owns[:, self.columns].T
 
 
 def learner_for(pool: Pool, model: str) -> Learner:

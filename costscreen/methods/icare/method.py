@@ -1,17 +1,22 @@
 """iCARE as a method on the cost curves."""
 
+import numpy as np
+
 from costscreen.methods.icare.adviser import Adviser, Ranking
 from costscreen.methods.icare.learners import Learner, learner_for
 from costscreen.methods.icare.options import IcareOptions
 from costscreen.methods.icare.pool import Pool
-from costscreen.methods.icare.stopping import design_tests
+from costscreen.methods.icare.budgeting import design_tests
 from costscreen.methods.method import Method, Task
 from costscreen.screens import ScreeningTest
+from costscreen.stats.cutoffs import choose_cutoff
+from costscreen.stats.logit import logit
 
 # Training rows whose paths set the stopping level, the calibration and the cut-off.
 _PATHS, _FOREST_PATHS, _FEWEST_PATHS = 1500, 150, 100
 # A round for a batch of people takes a tenth of a second or so: people x cells of the pool.
 _CELLS_AT_ONCE = 12_000_000
+_CASES_SCORED = 300
 
 
 def local_ranking(pool: Pool, learner: Learner) -> Ranking:
@@ -22,7 +27,9 @@ def local_ranking(pool: Pool, learner: Learner) -> Ranking:
 def personalised_tests(
     task: Task, options: IcareOptions, pool: Pool, learner: Learner, ranking: Ranking
 ) -> list[ScreeningTest]:
-    adviser = Adviser(pool, learner, ranking, options.local_risk, task.cohort.costs, task.cap)
+    centre = _likely_cutoff(pool, learner, task.min_sensitivity)
+    costs = task.cohort.costs
+    adviser = Adviser(pool, learner, ranking, options.local_risk, costs, task.cap, centre)
     slow = options.model == "forest"
     return design_tests(
         task,
@@ -31,6 +38,16 @@ def personalised_tests(
         people_at_once=1 if slow else min(max(_CELLS_AT_ONCE // pool.matrix.size, 1), 256),
         most_paths=max(round((_FOREST_PATHS if slow else _PATHS) * task.effort), _FEWEST_PATHS),
     )
+
+
+def _likely_cutoff(pool: Pool, learner: Learner, min_sensitivity: float | None) -> float:
+    """As a score. It only tells whose paths can be cut short."""
+    if min_sensitivity is None:
+        return float(logit(pool.target.mean()))
+    model = learner.fit(pool.weights, np.arange(len(pool.matrix)))
+    cases = pool.matrix.T[pool.target > 0.5][:_CASES_SCORED]
+    scores = np.array([model.score(terms) for terms in cases])
+    return choose_cutoff(scores, np.ones(len(scores), bool), min_sensitivity)
 
 
 def _design(task: Task, options: IcareOptions) -> list[ScreeningTest]:

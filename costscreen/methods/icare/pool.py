@@ -17,7 +17,6 @@ _FEWEST_TWINS = 5
 # The smooth kernel reaches at least this many cases, and this share of the pool.
 _FEWEST_NEAR, _SHARE_NEAR = 10, 0.05
 _MEMBERS_COMPARED = 200
-NOBODY = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +43,12 @@ class Pool:
         self.matrix = self.encoding.matrix(self._values)
         # The feature of each column of the matrix; -1 for the intercept.
         self.owner = np.append(-1, encoding.owner)
+        self.owns: Flags = self.owner == np.arange(self.features)[:, None]
         self._marks_blank = np.array([False, *(t.shape == "blank" for t in encoding.terms)])
         self.target = (cohort.positive.astype(float) if paper else graded_outcome(cohort))[rows]
         self.weights = cohort.weights[rows]
         self.directions = deficit_directions(cohort, encoding) * (not paper)
-        # The log-odds of someone about whom nothing is known, and what sampling added to them.
-        self.middle = float(logit(self.target.mean()))
+        # What taking the rarer class first added to everyone's log-odds.
         self.tilt = float(logit(cohort.positive[rows].mean()) - logit(cohort.positive.mean()))
 
     def terms_of(self, values: Floats) -> Floats:
@@ -66,7 +65,7 @@ class Pool:
         columns = known.nonzero()[0]
         return Case(terms, columns, _squared_distances(self.matrix, columns, terms))
 
-    def strangers(self, case: Case, left_out: int = NOBODY) -> Floats:
+    def strangers(self, case: Case, left_out: int = -1) -> Floats:
         """The rows' own weights, with none for `left_out` or for whoever may be this person."""
         return _strangers(case.distances, self.person, self.weights, left_out)
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from costscreen.common.arrays import Floats, Ints
-from costscreen.common.progress import Progress
+from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.icare.adviser import Adviser
 from costscreen.methods.icare.screen import IcareScreen, StopRule
 from costscreen.methods.method import Task
 from costscreen.methods.references import free_and_required
+from costscreen.methods.stopping import Paths
 from costscreen.methods.training import search_rows
 from costscreen.models.calibration import Calibration, calibrate
 from costscreen.screens import Known, ScreeningTest, administer
@@ -21,7 +22,7 @@ from costscreen.stats.logit import logit
 _PASSES = 2
 
 
-class Paths:
+class Rehearsal:
     """What a screen that never stops early does with some training rows.
 
     The arrays are (people, steps): step 0 is after the first items, and each later one after one
@@ -38,16 +39,14 @@ class Paths:
         self._needy, self._goes_on = np.zeros((2, *shape), bool)
         for start in range(0, len(rows), endless.people_at_once):
             batch = np.arange(start, min(start + endless.people_at_once, len(rows)))
-            self._follow(batch, rows[batch], lambda _, at=start: task.progress(at / len(rows)))
+            done = start / len(rows)
+            self._follow(batch, rows[batch], part_of(task.progress, done, done))
 
     def test(self, budget: float) -> ScreeningTest:
         rule = self._endless.rule
         for _ in range(_PASSES):
-            worth = np.where(self._needy, np.inf, rule.worth(self._score, self._value))
-            # Someone reaches a step only if every step before it was worth taking.
-            worth = np.minimum.accumulate(np.where(self._goes_on, worth, 0.0), axis=1)
-            used = replace(rule, level=self._level(worth, budget))
-            last = np.count_nonzero(worth > used.level, axis=1)
+            level, last = self._stops(rule, budget)
+            used = replace(rule, level=level)
             scores = self._honest_score[np.arange(len(last)), last]
             calibration, cutoff = self._calibrate(scores)
             rule = replace(rule, centre=self._centre(calibration, cutoff, scores))
@@ -67,20 +66,22 @@ class Paths:
             advice, at = adviser.advise(known), (batch[there], step)
             self._score[at], self._value[at] = advice.score, advice.value
             self._honest_score[at] = adviser.scores_without(known, cohort.person[rows[there]])
-            self._spent[at] = cohort.costs.of(asked)
+            self._spent[batch[there], step:] = cohort.costs.of(asked)[:, None]
             self._needy[at], self._goes_on[at] = known.mostly_unobtainable, length[there] > step
 
-    def _level(self, worth: Floats, budget: float) -> float:
-        """The lowest level at which the mean cost is within the budget. Ties stop together."""
-        taken = worth[:, :-1] > 0
-        shares = np.diff(self._spent, axis=1) * (self._weights / self._weights.sum())[:, None]
-        levels, step = np.unique(-worth[:, :-1][taken], return_inverse=True)
-        mean_costs = self._spent[0, 0] + np.bincount(step, shares[taken], len(levels)).cumsum()
-        within = int(np.searchsorted(mean_costs, budget + SLACK, side="right"))
-        if within == len(levels):
-            return 0.0
-        # Rounding must not let the first level that is too dear slip through.
-        return float(-levels[within]) * (1 + 1e-9) if within else np.inf
+    def _stops(self, rule: StopRule, budget: float) -> tuple[float, Ints]:
+        """The level that keeps the mean cost within the budget, and each person's last step."""
+        with np.errstate(divide="ignore"):
+            confidence = -np.log(rule.worth(self._score, self._value))
+        confidence = np.where(self._goes_on, np.where(self._needy, -np.inf, confidence), np.inf)
+        spent = self._spent * self._weights[:, None]
+        paths = Paths(confidence, spent)
+        threshold = float(paths.thresholds(budget))
+        last = paths.stops(threshold)
+        too_dear = spent[np.arange(len(last)), last].mean() > budget + 2 * SLACK
+        if too_dear or budget <= self._spent[0, 0] + SLACK:
+            return np.inf, np.zeros_like(last)
+        return float(np.exp(-threshold)), last
 
     def _calibrate(self, scores: Floats) -> tuple[Calibration, float]:
         task, positive = self._task, self._positive
@@ -105,15 +106,15 @@ def design_tests(
     endless = IcareScreen(
         adviser,
         tuple(np.flatnonzero(free_and_required(task)).tolist()),
-        StopRule(adviser.pool.middle, weighs_value, level=0.0),
+        StopRule(adviser.centre, weighs_value, level=0.0),
         Calibration(),
         people_at_once,
     )
-    paths = Paths(task, endless, most_paths)
+    rehearsal = Rehearsal(task, endless, most_paths)
     tests: list[ScreeningTest] = []
     for budget in task.budgets:
         task.progress(1)
-        test = paths.test(budget)
+        test = rehearsal.test(budget)
         repeats = tests and vars(tests[-1].screen) == vars(test.screen)
         tests.append(tests[-1] if repeats else test)
     return tests
