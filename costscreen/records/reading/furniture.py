@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from costscreen.common.arrays import Ints
 from costscreen.records.cells import Cells, ends_in_digit, matches, run_together
-from costscreen.records.numbers import read_numbers
+from costscreen.records.numbers import decimal_mark_of, read_numbers
 from costscreen.records.scales import in_order
 from costscreen.records.words import BLANKS, fold
 
@@ -148,7 +148,11 @@ def _last_row_adds_up(columns: list[Cells], rows: Ints) -> bool:
 
 
 def _is_sum(cells: Cells, codes: np.ndarray) -> bool:
-    numbers = np.nan_to_num(
-        read_numbers(cells.texts, "," if "," in cells.texts[int(codes[-1])].as_py()[-3:] else ".")
-    )[codes]
-    return bool(numbers[-1] and np.isclose(numbers[:-1].sum(), numbers[-1], rtol=1e-4))
+    # The last cell and a few before it settle the decimal mark, and usually the question.
+    tail = cells.texts.take(codes[-_LAST_ROWS:])
+    decimal = decimal_mark_of([tail]) or "."
+    *before, last = np.nan_to_num(read_numbers(tail, decimal))
+    if last < np.abs(before).sum() * 0.999:
+        return False
+    total = np.nansum(read_numbers(cells.texts, decimal)[codes[:-1]])
+    return bool(last and np.isclose(total, last, rtol=1e-4))
