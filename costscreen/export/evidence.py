@@ -36,6 +36,11 @@ class Evidence:
     finished: str
     costscreen_version: str
 
+    def finished_by(self, rounds: int) -> float:
+        """The share of the cohort whom the test is done with after this many rounds."""
+        stops = (stop for stop in self.pathway if stop.rounds <= rounds)
+        return sum(stop.negative + stop.positive + stop.incomplete for stop in stops)
+
 
 def evidence_of(run: Run, choice: Choice) -> Evidence:
     source = choice.original

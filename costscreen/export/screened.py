@@ -28,6 +28,8 @@ class Screened:
     records: Records
     # (rows, features), coded; NaN for the features that the test never asks.
     values: Floats
+    # (rows, features): what has not been asked yet, in a part-filled file.
+    unanswered: Flags
     results: Results
     id_column: str | None
     part_filled: bool
@@ -80,12 +82,14 @@ def screen_records(
         id_column = records.column(id_column).name
     values = np.full((len(records), len(test.features)), np.nan)
     values[:, items] = coded.values
-    unanswered: Flags | None = None
+    unanswered = np.zeros(values.shape, bool)
     if part_filled:
         unanswered = np.isnan(values)
         unanswered[:, items] &= ~coded.unknown
     results = administer(test, values, unanswered, part_of(progress, 0.6, 1))
-    return Screened(test, records, values, results, id_column, part_filled, coded.warnings)
+    return Screened(
+        test, records, values, unanswered, results, id_column, part_filled, coded.warnings
+    )
 
 
 def write_results(screened: Screened, path: str | os.PathLike[str]) -> None:

@@ -2,11 +2,11 @@
 
 from costscreen.cohort.cohort import Target
 from costscreen.models.terms import Term
-from costscreen.records import Column
+from costscreen.records import Column, fold
 from costscreen.records.numbers import number_text
 from costscreen.screens import Result
 
-UNKNOWN = "Unknown"
+_UNKNOWN = ("Unknown", "Unobtainable", "Not known")
 
 
 def percent(share: float) -> str:
@@ -39,16 +39,21 @@ def capitalised(text: str) -> str:
 
 
 def answer_names(column: Column) -> tuple[str, ...]:
-    """The levels, with a plain 0 and 1 called No and Yes."""
-    return (
-        ("No", "Yes") if column.kind == "yes_no" and column.levels == ("0", "1") else column.levels
-    )
+    """The levels, with a plain 0 and 1, or no and yes, called No and Yes."""
+    plain = column.kind == "yes_no" and column.levels in (("0", "1"), ("no", "yes"))
+    return ("No", "Yes") if plain else column.levels
+
+
+def unknown_word(column: Column) -> str:
+    """What to answer when the item cannot be obtained. "Unknown" may be one of its levels."""
+    levels = {fold(level) for level in column.levels}
+    return next((word for word in _UNKNOWN if fold(word) not in levels), _UNKNOWN[-1])
 
 
 def question_words(term: Term, column: Column) -> str:
     """A flowchart's question, such as "Age: 85 or more?"."""
     if term.shape == "blank":
-        return f"{column.title}: {UNKNOWN.lower() if term.if_blank > 0.5 else 'never'}?"
+        return f"{column.title}: {unknown_word(column).lower()}?"
     if column.kind == "number":
         return f"{column.title}: {number_text(term.at)}{' or more' * (term.shape == 'from')}?"
     yeses = [

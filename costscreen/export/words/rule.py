@@ -7,7 +7,7 @@ import numpy as np
 from costscreen.export.scoring import Gate, gates, is_score_card
 from costscreen.export.words.phrases import amount, percent, result_words
 from costscreen.records.words import counted
-from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
+from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore, administer
 
 INCOMPLETE_RULE = (
     "If more than half of the items asked are unknown, the result is incomplete: refer the person."
@@ -89,6 +89,9 @@ def gate_words(test: ScreeningTest, gate: Gate, last: bool) -> str:
 
 def rule_sentences(test: ScreeningTest) -> tuple[str, ...]:
     screen, positive = test.screen, result_words(test.target, Result.POSITIVE)
+    if not screen.items:
+        result = Result(administer(test, np.zeros((1, len(test.features)))).result[0])
+        return (f"It asks nothing, so everyone is {result_words(test.target, result)}.",)
     cut = f"The result is {positive} when the risk is {percent(test.cutoff)} or more."
     if isinstance(screen, Flowchart):
         how = ["Follow the questions from the first until one ends in a risk.", cut]

@@ -1,14 +1,35 @@
-"""screen.xlsx: one module a sheet."""
+"""screen.xlsx: one module a sheet. Sheets for reading hold values; `formulas` drives the rest."""
 
-import io
-
-from costscreen.cohort.tables import add_sheet, new_workbook
-from costscreen.export.words import describe_choice
+from costscreen.cohort.tables import new_workbook
+from costscreen.export.evidence import evidence_of
+from costscreen.export.words import describe
+from costscreen.export.workbook.about import add_about
+from costscreen.export.workbook.bulk import save
+from costscreen.export.workbook.calculator import add_calculator
+from costscreen.export.workbook.curve import add_curve
+from costscreen.export.workbook.formulas.model import Model
+from costscreen.export.workbook.many import add_many
+from costscreen.export.workbook.paper_form import add_paper_form
+from costscreen.export.workbook.specification import add_specification
 from costscreen.validation import Choice, Run
 
 
 def build_workbook(run: Run, choice: Choice) -> bytes:
-    book, content = new_workbook(), io.BytesIO()
-    add_sheet(book, "Test", [[line] for line in describe_choice(run, choice).text().splitlines()])
-    book.save(content)
-    return content.getvalue()
+    test, evidence = choice.test, evidence_of(run, choice)
+    words = describe(test, evidence)
+    book, expansions = new_workbook(), {}
+    add_specification(book, words, evidence)
+    # A test that asks nothing has nothing to calculate or fill in.
+    if test.screen.items:
+        model = Model(book, test)
+        add_calculator(book, test, model, words)
+        expansions = add_many(book, model, words)
+        add_paper_form(book, test, words)
+    add_curve(book, run, choice, words)
+    add_about(book, run, test, evidence, words)
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "hidden":
+            book.move_sheet(sheet.title, len(book.worksheets))
+    book.properties.creator = "costscreen"
+    book.calculation.fullCalcOnLoad = True
+    return save(book, expansions)

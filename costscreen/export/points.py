@@ -1,0 +1,113 @@
+"""A staged score as points on paper: exact for a score card, else scaled and rounded."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from costscreen.export.scoring import Gate, collected_weights, gates, is_score_card
+from costscreen.export.words.phrases import answer_names, unknown_word
+from costscreen.models.terms import Term, term_values
+from costscreen.records import Column
+from costscreen.records.numbers import number_text
+from costscreen.screens import ScreeningTest, StagedScore
+
+# With this many points to a unit of log-odds, rounding rarely changes a result.
+_POINTS_A_LOG_ODDS = 100
+
+
+@dataclass(frozen=True)
+class Line:
+    """An answer, and its points in each stage."""
+
+    answer: str
+    points: tuple[float, ...]
+    # Where set, the points are for each unit of a number that is held between these two.
+    held: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class PointsTable:
+    # By feature. The last line of each is for an unknown answer.
+    lines: dict[int, tuple[Line, ...]]
+    gates: tuple[Gate, ...]
+    # A total that is further than this from a bound is on the same side as the exact one.
+    doubt: int
+    # Whether an answer keeps its points in later stages, so that a running total serves.
+    running: bool
+
+
+def points_table(test: ScreeningTest, screen: StagedScore) -> PointsTable:
+    card, weights = is_score_card(screen), collected_weights(screen)[1]
+    slope = max(stage.calibration.slope for stage in screen.stages)
+    scale = 1 if card else 10.0 ** round(math.log10(_POINTS_A_LOG_ODDS / slope))
+    owners = np.array([term.feature for term in screen.terms], np.int64)
+    lines, running = {}, True
+    for at, stage in enumerate(screen.stages):
+        for item in stage.items:
+            own = np.flatnonzero(owners == item)
+            terms = [screen.terms[term] for term in own]
+            lines[item] = _lines(test.features[item], terms, scale * weights[:, own])
+            running &= all(len(set(line.points[at:])) == 1 for line in lines[item])
+    products = sum(line.held is not None for each in lines.values() for line in each)
+    return PointsTable(
+        lines,
+        tuple(_rounded(gate, scale) for gate in gates(test, screen)),
+        0 if card else math.ceil(0.5 * len(lines) + 0.55 * products + 0.5),
+        running,
+    )
+
+
+def _rounded(gate: Gate, scale: float) -> Gate:
+    return Gate(
+        None if gate.below is None else round(gate.below * scale),
+        None if gate.above is None else round(gate.above * scale),
+        round(gate.cut * scale),
+    )
+
+
+def _lines(column: Column, terms: list[Term], weights: np.ndarray) -> tuple[Line, ...]:
+    """`weights` is (stages, terms)."""
+    ramps = np.array([column.kind == "number" and term.shape == "ramp" for term in terms], bool)
+
+    def line(answer: str, value: float) -> Line:
+        own = [Term(0, term.shape, term.at, term.to, term.if_blank) for term in terms]
+        worth = term_values(own, np.array([[value]]))[:, 0] * (~ramps | math.isnan(value))
+        return Line(answer, tuple(np.round(weights @ worth).tolist()))
+
+    if column.kind == "number":
+        answers = _bands(terms) or ([] if ramps.any() else [("Any number", 0.0)])
+    else:
+        answers = [(name, float(level)) for level, name in enumerate(answer_names(column))]
+    return (
+        *(line(*answer) for answer in answers),
+        *(_ramp_line(terms[at], weights[:, at]) for at in np.flatnonzero(ramps)),
+        line(unknown_word(column), math.nan),
+    )
+
+
+def _ramp_line(term: Term, weights: np.ndarray) -> Line:
+    # Enough decimals that the product is out by at most a twentieth of a point.
+    decimals = math.ceil(math.log10(10 * max(abs(term.at), abs(term.to), 0.1)))
+    answer = f"the number ({number_text(term.at)} to {number_text(term.to)})"
+    return Line(answer, tuple(weights.round(decimals).tolist()), (term.at, term.to))
+
+
+def _bands(terms: list[Term]) -> list[tuple[str, float]]:
+    """The stretches of a number within which no step changes, each with a number from it."""
+    steps = sorted({term.at for term in terms if term.shape in ("from", "is")})
+    if not steps:
+        return []
+    singled_out = {term.at for term in terms if term.shape == "is"}
+    bands = [(f"under {number_text(steps[0])}", math.nextafter(steps[0], -math.inf))]
+    for low, high in pairwise([*steps, math.inf]):
+        start = number_text(low)
+        if low in singled_out:
+            bands.append((f"exactly {start}", low))
+            start = f"over {start}"
+        end = f" to under {number_text(high)}"
+        if high == math.inf:
+            end = "" if low in singled_out else " or more"
+        bands.append((start + end, math.nextafter(low, math.inf)))
+    return bands

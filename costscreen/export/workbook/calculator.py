@@ -1,0 +1,171 @@
+"""The sheet for one resident: it says what to check next, and when to stop."""
+
+from dataclasses import replace
+
+from openpyxl import Workbook
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from costscreen.export.words import Description
+from costscreen.export.words.phrases import answer_names, unknown_word
+from costscreen.export.words.rule import round_names
+from costscreen.export.workbook import styles
+from costscreen.export.workbook.formulas.model import Model, Outcome
+from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE
+from costscreen.export.workbook.formulas.route import NEVER
+from costscreen.export.workbook.formulas.tables import Cells, Workings
+from costscreen.export.workbook.page import Entry, Page
+from costscreen.export.workbook.styles import Formula, Style, highlight, put
+from costscreen.records import Column
+from costscreen.records.numbers import number_text
+from costscreen.records.words import some_of
+from costscreen.screens import Flowchart, ScreeningTest, StagedScore
+
+NAME = "Calculator"
+ENABLE_EDITING = "If nothing is calculated, choose Enable Editing at the top of Excel."
+
+_ANSWER, _STATUS = 3, 4
+_NAMED_AT_ONCE = 4
+_BANNER = Style(15, True, styles.NAVY, styles.PALE, "center")
+_FIGURE = Style(12, True, align="center")
+
+
+def add_calculator(book: Workbook, test: ScreeningTest, model: Model, words: Description) -> None:
+    page = Page(book, NAME, (12, 36, 20, 14, 30))
+    page.title(
+        "Screen one resident",
+        "Answer the items marked Check now, in the yellow cells. Choose Unknown if an answer cannot "
+        f"be obtained. To start again, select the answers and press Delete. {ENABLE_EDITING}",
+    )
+    page.warnings(words.warnings)
+    banner = page.line("", _BANNER, height=46)
+    label = replace(styles.NOTE, align="center")
+    captions = ("Risk", f"Cost so far, {test.costs.unit}", "Items so far", "Result")
+    page.add(Entry(captions[0], label, 2), *(Entry(caption, label) for caption in captions[1:]))
+    figures = page.add(
+        Entry(None, replace(_FIGURE, number_format="0.0%"), 2), *[Entry(None, _FIGURE)] * 3
+    )
+    page.gap()
+    page.add(
+        *(Entry(text, styles.HEADER) for text in ("When", "Item")),
+        *(Entry(text, styles.HEADER_CENTRE) for text in ("Answer", "Status")),
+        Entry("Accepts", styles.HEADER),
+    )
+    first = page.row + 1
+    _add_items(page, test, model)
+
+    work = Workings(book, "Calculator workings")
+    codes = work.steps(
+        (column.name for column in model.columns),
+        (
+            model.reader.code(at, f"{NAME}!$C${first + at}", NOT_ASKED)
+            for at in range(len(model.columns))
+        ),
+    )
+    outcome = model.administer(work, codes)
+    statuses = _statuses(work, model, codes, outcome)
+    sheet = page.sheet
+    for at in range(statuses.width):
+        put(sheet, first + at, _STATUS, Formula(work.outside(statuses[at])))
+    done = f"AND({outcome.unreadable}=0,{outcome.waiting_at}={NEVER})"
+    shown = {
+        (banner, 1): _message(work, model, statuses, outcome),
+        (figures, 1): work.step("Risk shown", f'IF({done},{outcome.route.risk},"")'),
+        (figures, 3): outcome.cost,
+        (figures, 4): outcome.items,
+        (figures, 5): work.step("Result shown", f'IF({done},{outcome.result},"")'),
+    }
+    for (row, column), reference in shown.items():
+        put(sheet, row, column, Formula(work.outside(reference)))
+    _colour(page, banner, figures, first)
+    sheet.freeze_panes = f"A{first}"
+    sheet.sheet_view.selection[0].activeCell = sheet.sheet_view.selection[0].sqref = f"C{first}"
+    page.protect()
+
+
+def _add_items(page: Page, test: ScreeningTest, model: Model) -> None:
+    lists: dict[tuple[str, ...], DataValidation] = {}
+    before = ""
+    for when, column in zip(_whens(test), model.columns, strict=True):
+        is_number = column.kind == "number"
+        # As text, an answer such as 1-2 does not turn into a date.
+        answer = replace(styles.INPUT, number_format="General" if is_number else "@")
+        row = page.add(
+            Entry(when * (when != before), styles.CELL_NOTE),
+            Entry(column.title),
+            Entry(None, answer),
+            Entry(None, styles.CELL_CENTRE),
+            Entry(_accepts(column), styles.CELL_NOTE),
+            height=19,
+        )
+        before, choices = when, (*answer_names(column), unknown_word(column))
+        if choices not in lists:
+            source = model.tables.row(f"Choices: {column.name}", choices)
+            # Other spellings and numbers may be typed; the status says if one cannot be read.
+            lists[choices] = DataValidation("list", str(source), allow_blank=True)
+            page.sheet.add_data_validation(lists[choices])
+        lists[choices].add(page.sheet.cell(row, _ANSWER).coordinate)
+
+
+def _whens(test: ScreeningTest) -> list[str]:
+    screen = test.screen
+    if isinstance(screen, Flowchart):
+        return ["Everyone" if item in screen.first_items else "As needed" for item in screen.items]
+    assert isinstance(screen, StagedScore)
+    named = zip(round_names(screen), screen.stages, strict=True)
+    return [name for name, stage in named for _ in stage.items]
+
+
+def _accepts(column: Column) -> str:
+    if column.kind != "number":
+        return some_of([*answer_names(column), unknown_word(column)], 6)
+    limits = (("from", column.low), ("up to", column.high))
+    span = "".join(f" {word} {number_text(end)}" for word, end in limits if end is not None)
+    return f"A number{span}, or {unknown_word(column)}"
+
+
+def _statuses(work: Workings, model: Model, codes: Cells, outcome: Outcome) -> Cells:
+    waiting, rounds = outcome.waiting_at, outcome.route.rounds
+
+    def status(at: int) -> str:
+        reached = f"{rounds[at]}<=MIN({waiting},{outcome.route.last_round})"
+        needed = f'IF({codes[at]}={NOT_ASKED},"Check now","Done")'
+        other = f'IF({waiting}={NEVER},"Not needed","Not yet")'
+        return f'IF({codes[at]}={UNREADABLE},"Cannot read",IF({reached},{needed},{other}))'
+
+    return work.steps(
+        (f"Status of {c.name}" for c in model.columns), map(status, range(codes.width))
+    )
+
+
+def _message(work: Workings, model: Model, statuses: Cells, outcome: Outcome) -> str:
+    wanted = work.step("Items wanted", f'COUNTIF({statuses},"Check now")')
+    # Each position is the first wanted item after the one before.
+    positions, position = f"(COLUMN({statuses})-{statuses.first_column - 1})", "0"
+    names = []
+    for count in range(1, _NAMED_AT_ONCE + 1):
+        later = f'({statuses}="Check now")*({positions}>{position})'
+        position = work.step("Wanted", f"{NEVER}-SUMPRODUCT(MAX({later}*({NEVER}-{positions})))")
+        joint = f'IF({wanted}={count}," and ",", ")&' * (count > 1)
+        names.append(f'IF({wanted}>={count},{joint}INDEX({model.titles},1,{position}),"")')
+    more = f'IF({wanted}>{_NAMED_AT_ONCE}," and "&({wanted}-{_NAMED_AT_ONCE})&" more","")'
+    going = f'IF({wanted}>0,"Next: check "&{"&".join(names)}&{more},"Stop: "&{outcome.words})'
+    correct = f'"Correct the answer for "&INDEX({model.titles},1,{outcome.unreadable})'
+    return work.step("Message", f"IF({outcome.unreadable}>0,{correct},{going})")
+
+
+def _colour(page: Page, banner: int, figures: int, first: int) -> None:
+    rules, result = page.sheet.conditional_formatting, f"$E${figures}"
+    for when, colours in (
+        (f'{result}="positive"', styles.POSITIVE),
+        (f'{result}="negative"', styles.NEGATIVE),
+        (f'LEFT($A${banner},4)="Next"', styles.ATTENTION),
+        (f'$A${banner}<>""', styles.PROBLEM),
+    ):
+        highlight(rules, f"A{banner}:E{banner}", when, colours)
+    for when, colours in (
+        (f'$D{first}="Check now"', styles.ATTENTION),
+        (f'$D{first}="Cannot read"', styles.PROBLEM),
+        (f'LEFT($D{first},3)="Not"', styles.FADED),
+    ):
+        for column in "BD":
+            highlight(rules, f"{column}{first}:{column}{page.row}", when, colours)

@@ -1,0 +1,150 @@
+"""Find the test's columns in whatever was pasted, and read each as `apply` reads a file's."""
+
+from openpyxl import Workbook
+from openpyxl.workbook.defined_name import DefinedName
+
+from costscreen.export.workbook.formulas.model import Model
+from costscreen.export.workbook.formulas.reading import UNKNOWN, tidied, tidy
+from costscreen.export.workbook.formulas.tables import Cells, Tables
+from costscreen.export.workbook.styles import Formula, Value, WholeArray
+from costscreen.records.coding import _HIGH_CODES, _LOW_CODES
+from costscreen.records.words import TICKS
+
+# The headings are looked for in this many rows and columns.
+TOP_ROWS, MOST_COLUMNS = 10, 1000
+_FAR = "1E+300"
+
+
+class Pasted:
+    """The checks on a paste. Rows by item follow the model's order."""
+
+    def __init__(self, book: Workbook, sheet: str, model: Model, id_heading: str) -> None:
+        # The whole sheet, so that deleting or moving rows and columns breaks no formula.
+        book.defined_names["Pasted"] = DefinedName("Pasted", attr_text=f"'{sheet}'!$1:$1048576")
+        self._model, self._checks = model, Tables(book, "Paste checks")
+        self._each = range(len(model.columns))
+        self._find_columns(id_heading)
+
+    def _find_columns(self, id_heading: str) -> None:
+        checks, columns = self._checks, self._model.columns
+        wanted = checks.matrix(["Wanted"] * len(columns), ([tidy(c.name)] for c in columns))
+        hits = checks.row(
+            "Headings in each top row",
+            (
+                WholeArray(
+                    f"IF(COUNTA({_row(row)})=0,0,SUM(1*EXACT({wanted},{_texts(_row(row))})))"
+                )
+                for row in range(1, TOP_ROWS + 1)
+            ),
+        )
+        # The lowest likely row: an export pasted below the sheet's own headings keeps its order.
+        self.heading_row = checks.value(
+            "Heading row",
+            Formula(f"MAX(1,SUMPRODUCT(MAX((2*{hits}>MAX({hits}))*(COLUMN({hits})-1))))"),
+        )
+        headings = _texts(_row(self.heading_row))
+        is_item = [f"EXACT({headings},INDEX({wanted},{at + 1},1))" for at in self._each]
+        self.copies = checks.row("Columns so headed", (WholeArray(f"SUM(1*{i})") for i in is_item))
+        self._columns = checks.row(
+            "Its column", (WholeArray(f"IFERROR(MATCH(1,1*{each},0),1)") for each in is_item)
+        )
+        self.found = checks.value(
+            "Each found once", Formula(f"COUNTIF({self.copies},1)={len(columns)}")
+        )
+        named = f"MATCH(1,1*EXACT({headings},{tidied(id_heading)}),0)"
+        first = f"IF(COUNTIF({self._columns},1)=0,1,0)"
+        self.id_column = checks.value(
+            "Column of the ID", WholeArray(f'IF({id_heading}="",{first},IFERROR({named},{first}))')
+        )
+
+    def codes(self, row: str, capacity: int) -> list[str]:
+        """A formula for each item, which codes its answer in the paste's row `row`."""
+        top = self.heading_row
+        bodies = [
+            f"INDEX(Pasted,{top}+1,{column}):INDEX(Pasted,{top}+{capacity},{column})"
+            for column in (self._columns[at] for at in self._each)
+        ]
+        # Rows that are past the last one read, counted in the first item's column and the first.
+        beyond = "+".join(
+            f"COUNTA(INDEX(Pasted,{top}+{capacity + 1},{column}):INDEX(Pasted,1048576,{column}))"
+            for column in (1, self._columns[0])
+        )
+        self.too_long = self._checks.value("Too many rows", Formula(f"{beyond}>0"))
+        self.filled = self._checks.row("Filled cells", (Formula(f"COUNTA({b})") for b in bodies))
+        self.if_empty = self._empty_meanings(bodies)
+        cells = [f"INDEX(Pasted,{row},{self._columns[at]})" for at in self._each]
+        suspects = self._suspects(bodies, cells)
+        reader = self._model.reader
+        return [reader.code(at, cells[at], self.if_empty[at], suspects[at]) for at in self._each]
+
+    def _empty_meanings(self, bodies: list[str]) -> Cells:
+        """An empty cell is unknown, except among ticks, where it is no."""
+        checks, columns, filled = self._checks, self._model.columns, self.filled
+        ticks = checks.row("Ticks", sorted(TICKS))
+
+        def is_ticked(at: int) -> Value:
+            if columns[at].kind != "yes_no":
+                return 0
+            spellings, texts = self._model.reader.spellings[at], _texts(bodies[at])
+            noes, yeses = (
+                f"SUM(EXACT({texts},{spellings.texts})*({spellings.meanings}={code}))"
+                for code in (0, 1)
+            )
+            if columns[at].blank_is_no:
+                return WholeArray(f"IF({noes}=0,1,0)")
+            ticked = f"SUM(1*EXACT({texts},{ticks}))"
+            only_ticks = f"IF({ticked}=0,0,IF({noes}+{yeses}={ticked},1,0))"
+            return WholeArray(f"IF({filled[at]}=0,0,{only_ticks})")
+
+        ticked = checks.row("Holds ticks", map(is_ticked, self._each))
+        yes_no = checks.row("Yes or no", (int(column.kind == "yes_no") for column in columns))
+        by_preset = checks.row("Known as ticks", (int(column.blank_is_no) for column in columns))
+        answered = f"{yes_no}*({filled}>0)"
+        all_ticks = checks.value(
+            "The whole paste uses ticks",
+            Formula(
+                f"AND(SUMPRODUCT({answered})>0,"
+                f"SUMPRODUCT({answered}*(1-{ticked}*(1-{by_preset})))=0)"
+            ),
+        )
+        return checks.row(
+            "An empty cell means",
+            (
+                Formula(
+                    f"IF(OR({ticked[at]}=1,AND({yes_no[at]}=1,{filled[at]}=0,{all_ticks})),"
+                    f"0,{UNKNOWN})"
+                )
+                for at in self._each
+            ),
+        )
+
+    def _suspects(self, bodies: list[str], cells: list[str]) -> list[str]:
+        """When a number such as 999 lies so far from the rest of its column that it is a code."""
+        checks, suspects = self._checks, []
+        codes = checks.row("Usual codes for a missing value", _HIGH_CODES + _LOW_CODES)
+        for column, body, cell in zip(self._model.columns, bodies, cells, strict=True):
+            if column.kind != "number":
+                suspects.append("FALSE")
+                continue
+            others = f'IF(ISNUMBER({body}),IF(ISNA(MATCH({body},{codes},0)),{body},""),"")'
+            limits = checks.row(
+                f"Codes are suspect outside: {column.name}",
+                (
+                    WholeArray(f"IF(COUNT({others})<5,{sign}{_FAR},3*{end}(0,{others}))")
+                    if stated is None
+                    else Formula(sign + _FAR)
+                    for sign, end, stated in (("-", "MIN", column.low), ("", "MAX", column.high))
+                ),
+            )
+            number = f"VALUE({cell})"
+            apart = f"OR({number}<{limits[0]},{number}>{limits[1]})"
+            suspects.append(f"IFERROR(AND(MATCH({number},{codes},0)>0,{apart}),FALSE)")
+        return suspects
+
+
+def _row(number: int | str) -> str:
+    return f"INDEX(Pasted,{number},1):INDEX(Pasted,{number},{MOST_COLUMNS})"
+
+
+def _texts(cells: str) -> str:
+    return tidied(f'IFERROR({cells}&"","#")')

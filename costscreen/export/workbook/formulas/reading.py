@@ -1,0 +1,99 @@
+"""Formulas that code a typed answer as `apply` does, from its own tables of spellings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from costscreen.export.words.phrases import answer_names
+from costscreen.export.workbook.formulas.tables import Cells, Tables
+from costscreen.export.workbook.styles import Value
+from costscreen.records import Column
+from costscreen.records.answers import Answers
+from costscreen.records.cells import Cells as TextCells
+from costscreen.records.coding import CodedColumn, Fault, code_column
+from costscreen.records.table import Notation
+from costscreen.records.words import BLANKS, NO, OPPOSITES, YES
+
+# A coded answer is a number, or one of these as a formula writes it.
+UNKNOWN, UNREADABLE, NOT_ASKED = '"unknown"', '"unreadable"', '"not asked"'
+
+_COMMON_WORDS = YES | NO | {"f", "m", "female", "male"} | {w for pair in OPPOSITES for w in pair}
+_OLDEST = 125
+
+
+def tidied(text: str) -> str:
+    """Without case, stray spaces or the no-break spaces of web pages."""
+    return f'LOWER(TRIM(SUBSTITUTE({text}&"","\u00a0"," ")))'
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """Two rows. The first entry has no spelling, and is the meaning of any other text."""
+
+    texts: Cells
+    meanings: Cells
+
+
+class Reader:
+    def __init__(self, model: Tables, columns: list[Column]) -> None:
+        self._columns = columns
+        written: dict[tuple[tuple[str, Value], ...], Spellings] = {}
+        self.spellings: list[Spellings] = []
+        for column in columns:
+            table = _spellings(column)
+            if table not in written:
+                written[table] = Spellings(
+                    model.row(f"Spellings: {column.name}", ["", *(text for text, _ in table)]),
+                    model.row("Their codes", ["unreadable", *(meaning for _, meaning in table)]),
+                )
+            self.spellings.append(written[table])
+
+    def code(self, position: int, cell: str, if_empty: str, suspect: str = "FALSE") -> str:
+        """`suspect` is a condition under which a number is unreadable though in range."""
+        column, spellings, text = self._columns[position], self.spellings[position], tidied(cell)
+        # MATCH would take "?" and "*" in an answer for wildcards.
+        texts = spellings.texts
+        found = f"SUMPRODUCT(EXACT({texts},{text})*(COLUMN({texts})-{texts.first_column}))"
+        coded = f"INDEX({spellings.meanings},1,1+{found})"
+        if column.kind == "number":
+            number = f"IF(ISNUMBER({cell}),{cell},VALUE({text}))"
+            # VALUE alone would read "1/2" as a date.
+            plain = f'OR(ISNUMBER({cell}),IFERROR(VALUE({text})&""={text},FALSE))'
+            faults = ",".join([suspect, *_out_of_range(column, number)])
+            checked = f"IF({plain},IF(OR({faults}),{UNREADABLE},{number}),{UNREADABLE})"
+            coded = f"IF({found}>0,{UNKNOWN},{checked})"
+        return f'IF(ISERROR({cell}),{UNKNOWN},IF({text}="",{if_empty},{coded}))'
+
+
+def _coded(column: Column, texts: list[str]) -> CodedColumn:
+    answers = Answers(TextCells.of(texts), Notation())
+    return code_column(column, answers, "", np.arange(len(texts)), part_filled=True)
+
+
+def _spellings(column: Column) -> tuple[tuple[str, Value], ...]:
+    """Each usual spelling that the column accepts, with its code."""
+    words = {*BLANKS, *column.missing_codes}
+    if column.kind != "number":
+        words |= {*_COMMON_WORDS, *column.levels, *answer_names(column)}
+    words |= {word + zeros for word in words if word.isdigit() for zeros in (".0", ".00")}
+    words |= {word.removesuffix(".0") for word in words}
+    words |= {word.replace("'", "\u2019") for word in words}
+    texts = sorted({tidy(word) for word in words} - {""})
+    coded = _coded(column, texts)
+    return tuple(
+        (text, "unknown" if np.isnan(code) else code)
+        for row, (text, code) in enumerate(zip(texts, coded.values().tolist(), strict=True))
+        if not coded.fault(row) and (column.kind != "number" or np.isnan(code))
+    )
+
+
+def _out_of_range(column: Column, number: str) -> list[str]:
+    limits = (("<", column.low), (">", column.high))
+    faults = [f"{number}{beyond}{float(limit)!r}" for beyond, limit in limits if limit is not None]
+    if _coded(column, [str(_OLDEST + 1)]).fault(0) == Fault.NOT_AN_AGE:
+        faults += [f"{number}>{_OLDEST}", f"AND({number}<0,MOD({number},1)=0)"]
+    return faults

@@ -1,0 +1,105 @@
+"""The test on one printable page."""
+
+from dataclasses import replace
+
+from openpyxl import Workbook
+
+from costscreen.export.evidence import Evidence
+from costscreen.export.words import Description, Round, amount, percent
+from costscreen.export.workbook import paper_form, styles
+from costscreen.export.workbook.page import Entry, Page
+from costscreen.export.workbook.styles import Style
+from costscreen.records.words import some_of
+
+NAME = "Specification"
+
+# What one page holds. The paper form has every round and item.
+_MOST_ROUNDS, _MOST_ITEMS, _MOST_NOTES = 6, 45, 5
+_TILE = Style(20, True, styles.NAVY, styles.PALE, "center")
+_CAPTION = Style(9, ink=styles.GREY, fill=styles.PALE, align="center")
+
+
+def add_specification(book: Workbook, words: Description, evidence: Evidence) -> None:
+    page = Page(book, NAME, (14,) * 8)
+    page.sheet.page_setup.fitToHeight = 1
+    page.title(words.title, f"{words.kind} Designed {evidence.finished[:10]}.")
+    _add_headlines(page, words)
+    page.gap()
+    page.line(words.verdict, Style(11))
+    page.warnings(words.warnings)
+    if words.rounds:
+        page.heading("What to collect")
+        _add_rounds(page, words, evidence)
+    page.heading("How to decide")
+    page.line(" ".join(words.rule))
+    page.heading(words.figures_heading)
+    _add_figures(page, words, evidence)
+    page.line(words.basis, styles.NOTE)
+    page.heading("Saving")
+    page.line(" ".join(words.savings))
+    page.heading("Notes")
+    notes = words.notes
+    if len(notes) > _MOST_NOTES:
+        notes = (*notes[:2], "The About sheet has further notes.", *notes[-2:])
+    for note in notes:
+        page.line(note, styles.NOTE)
+
+
+def _add_headlines(page: Page, words: Description) -> None:
+    by_name = {line.name: line for line in words.figures}
+    lines = [by_name[name] for name in ("Sensitivity", "Specificity", "Balanced accuracy")]
+    lines.append(replace(words.figures[-1], name=f"Mean cost a person, {words.unit}"))
+    page.add(*(Entry(line.value, _TILE, 2) for line in lines), height=34)
+    page.add(*(Entry(f"{line.name}\n{line.interval}".strip(), _CAPTION, 2) for line in lines))
+
+
+def _add_rounds(page: Page, words: Description, evidence: Evidence) -> None:
+    rounds = list(words.rounds)
+    finished = [""] * len(rounds)
+    if rounds[0].name == "Round 1":
+        finished = [percent(evidence.finished_by(n)) for n in range(1, len(rounds) + 1)]
+    if len(rounds) > _MOST_ROUNDS:
+        rest = rounds[_MOST_ROUNDS - 1 :]
+        rounds[_MOST_ROUNDS - 1 :] = [
+            Round(
+                f"Rounds {_MOST_ROUNDS} to {len(rounds)}",
+                tuple(item for each in rest for item in each.items),
+                sum(each.cost or 0 for each in rest),
+                f"The {paper_form.NAME} sheet sets these out round by round.",
+            )
+        ]
+        finished[_MOST_ROUNDS - 1 :] = finished[-1:]
+    page.add(
+        Entry("When", styles.HEADER),
+        Entry("Items", styles.HEADER, 5),
+        Entry("Adds to cost", styles.HEADER_CENTRE),
+        Entry("Done by then" if finished[0] else "", styles.HEADER_CENTRE),
+    )
+    items = sum(len(each.items) for each in rounds)
+    for each, share in zip(rounds, finished, strict=True):
+        most = max(5, _MOST_ITEMS * len(each.items) // items)
+        page.add(
+            Entry(each.name, styles.CELL_BOLD),
+            Entry(f"{some_of(each.items, most)}\n{each.then}".strip(), span=5),
+            Entry("varies" if each.cost is None else amount(each.cost), styles.CELL_CENTRE),
+            Entry(share, styles.CELL_CENTRE),
+        )
+
+
+def _add_figures(page: Page, words: Description, evidence: Evidence) -> None:
+    original = evidence.original is not None
+    page.add(
+        Entry("Measure", styles.HEADER, 2),
+        Entry("This test", styles.HEADER_CENTRE),
+        Entry("95% interval", styles.HEADER_CENTRE),
+        *[Entry("Original", styles.HEADER_CENTRE)] * original,
+        Entry("Meaning", styles.HEADER, 4 - original),
+    )
+    for line in words.figures:
+        page.add(
+            Entry(line.name, span=2),
+            Entry(line.value, replace(styles.CELL_CENTRE, bold=True)),
+            Entry(line.interval, replace(styles.CELL_NOTE, align="center")),
+            *[Entry(line.original, styles.CELL_CENTRE)] * original,
+            Entry(line.meaning, styles.CELL_NOTE, 4 - original),
+        )
