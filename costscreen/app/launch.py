@@ -1,23 +1,59 @@
-"""Start the application."""
+"""Start the application. The window is up before anything slow has been imported."""
 
+import importlib
 from collections.abc import Sequence
+from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
 
-from costscreen.app.jobs import stop_all_jobs
-from costscreen.app.session import Session
-from costscreen.app.steps import STEPS
+from costscreen import __version__
+from costscreen.app.faults import Faults
+from costscreen.app.jobs import Runner, stop_all_jobs
+from costscreen.app.pacing import Pacing
 from costscreen.app.theme import follow_platform
+from costscreen.app.window import Window
+from costscreen.common.resources import resource_path
+
+
+class Application(QApplication):
+    def __init__(self) -> None:
+        super().__init__(["costscreen"])
+        self.setOrganizationName("costscreen")
+        self.setApplicationName("costscreen")
+        self.setApplicationVersion(__version__)
+        self.setWindowIcon(QIcon(str(resource_path("icons", "costscreen.svg"))))
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        follow_platform(self)
+        self.faults = Faults(self)
+        self._pacing = Pacing(self)
+        self.window = Window()
+
+    def start(self, files: Sequence[Path]) -> None:
+        self.window.open_files(files)
+        self.window.show()
+        Runner(self).start(
+            lambda progress: importlib.import_module("costscreen.app.shell.workspace"),
+            lambda _: self._furnish(),
+            self.window.starting.setText,
+        )
+
+    def event(self, event: QEvent) -> bool:
+        # This is how macOS says that a study was double-clicked.
+        if isinstance(event, QFileOpenEvent):
+            self.window.open_files([Path(event.file())])
+        return super().event(event)
+
+    def _furnish(self) -> None:
+        self.window.furnish()
+        self._pacing.settle()
 
 
 def launch(arguments: Sequence[str]) -> int:
-    app = QApplication(["costscreen"])
-    follow_platform(app)
-    window = QTabWidget()
-    session = Session(window)
-    for step in STEPS:
-        window.addTab(step(session), step.title)
-    window.show()
+    app = Application()
+    app.faults.install()
+    app.start([Path(argument) for argument in arguments])
     status = app.exec()
     stop_all_jobs()
     return status

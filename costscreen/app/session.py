@@ -1,6 +1,6 @@
 """The open study and all that follows from it. Every step shows one Session and edits it.
 
-    study.inputs -> tables -> records -> cohort and findings        study.runs -> choice
+    study.inputs -> tables -> records -> cohort and findings        study.runs -> chosen
 
 Edit with `session.edit("Change the outcome", replace(session.inputs, question=...))`, or with
 `edit_plan`, `edit_question` or `edit_settings`. The label is what Undo calls it. What depends on
@@ -14,20 +14,32 @@ Each value has a signal, and `changed` follows any of them.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from costscreen.app.jobs import Runner
+from costscreen.app.live_run import LiveRun
 from costscreen.cohort import Cohort, Finding, Question, build_cohort, check_cohort
 from costscreen.common.progress import Progress, part_of
+from costscreen.export import Description, Evidence, describe, evidence_of
 from costscreen.records import ImportPlan, Records, Source, Table
 from costscreen.study import History, Inputs, Study, load_records, load_tables
-from costscreen.validation import Choice
+from costscreen.validation import Choice, Run
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """The chosen test of the run on show, with what is said about it."""
+
+    run: Run
+    choice: Choice
+    evidence: Evidence
+    words: Description
 
 
 class Session(QObject):
@@ -48,8 +60,9 @@ class Session(QObject):
         self._tables: _Derived[dict[Source, Table]] = _Derived(self)
         self._records: _Derived[Records] = _Derived(self)
         self._cohort: _Derived[tuple[Cohort, tuple[Finding, ...]]] = _Derived(self)
-        self._choice: _Derived[Choice] = _Derived(self)
+        self._choice: _Derived[Chosen] = _Derived(self)
         self._announced: list[object] = [None] * 5
+        self.live = LiveRun(self)
 
     @property
     def study(self) -> Study:
@@ -89,8 +102,8 @@ class Session(QObject):
         return self._cohort.error
 
     @property
-    def choice(self) -> Choice | None:
-        """The chosen test of the run on show. It is never an earlier one: None while `choosing`."""
+    def chosen(self) -> Chosen | None:
+        """Never an earlier choice, which could then be exported: None while `choosing`."""
         return self._choice.value
 
     @property
@@ -106,6 +119,14 @@ class Session(QObject):
     def loading(self) -> bool:
         """Whether the records or the cohort are behind the inputs."""
         return self.reading or self._cohort.runner.busy
+
+    @property
+    def stale(self) -> bool:
+        """Whether the run on show was made from other inputs, or from a file that has changed."""
+        shown, records = self.study.current, self.records
+        if shown is None or records is None or self.reading:
+            return self.study.stale
+        return self.study.stale or records.fingerprint != shown.run.data.fingerprint
 
     @property
     def choosing(self) -> bool:
@@ -137,6 +158,7 @@ class Session(QObject):
 
     def reset(self, study: Study) -> None:
         """Begin on another study, with nothing to undo."""
+        self.live.cancel()
         self.history = History(study)
         self.reload()
 
@@ -152,7 +174,7 @@ class Session(QObject):
             self._choice.drop()
         else:
             key = (shown.run, shown.picked, study.inputs.settings.goal)
-            self._choice.follow(key, lambda progress: study.choice(), keep=False)
+            self._choice.follow(key, lambda progress: _choose(study), keep=False)
         self._announce()
 
     def _follow_inputs(self, plan: ImportPlan | None, question: Question) -> None:
@@ -238,3 +260,11 @@ def _check(
 ) -> tuple[Cohort, tuple[Finding, ...]]:
     cohort = build_cohort(records, question, part_of(progress, 0, 0.7))
     return cohort, check_cohort(records, question, cohort, part_of(progress, 0.7, 1))
+
+
+def _choose(study: Study) -> Chosen | None:
+    choice = study.choice()
+    if choice is None or study.current is None:
+        return None
+    evidence = evidence_of(study.current.run, choice)
+    return Chosen(study.current.run, choice, evidence, describe(choice.test, evidence))

@@ -1,5 +1,10 @@
 """The steps, in the order of the rail. A new step is one more line here."""
 
+from costscreen.app.steps.design import DesignStep
 from costscreen.app.steps.step import Step
+from costscreen.app.steps.test import TestStep
 
-STEPS: tuple[type[Step], ...] = ()
+STEPS: tuple[type[Step], ...] = (
+    DesignStep,
+    TestStep,
+)

@@ -1,7 +1,15 @@
 """Widgets that every step shares. Plots are in `widgets.plot`, which is slow to import."""
 
 from costscreen.app.widgets.banner import Banner
-from costscreen.app.widgets.layout import Card, PageHeader, clear, column, row, scrolling
+from costscreen.app.widgets.layout import (
+    Card,
+    PageHeader,
+    Placeholder,
+    clear,
+    column,
+    row,
+    scrolling,
+)
 from costscreen.app.widgets.table import RowsModel, TableView
 from costscreen.app.widgets.text import Label, button, plain_caption, plain_tip
 
@@ -10,6 +18,7 @@ __all__ = [
     "Card",
     "Label",
     "PageHeader",
+    "Placeholder",
     "RowsModel",
     "TableView",
     "button",

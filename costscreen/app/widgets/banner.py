@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from costscreen.app.theme import set_role
@@ -22,8 +21,7 @@ class Banner(QFrame):
         super().__init__()
         self.tone: Tone = "note"
         self._mark = Label(role="heading")
-        self._message = Label(wrap=True)
-        self._message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._message = Label(wrap=True, selectable=True)
         self._buttons = row()
         layout = row(self._mark, (self._message, 1), self._buttons, spacing=10)
         layout.setContentsMargins(12, 6, 8, 6)

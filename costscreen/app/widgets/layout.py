@@ -88,3 +88,18 @@ class PageHeader(QWidget):
         self.subtitle = Label(subtitle, "muted", wrap=True)
         self.buttons = row()
         self.setLayout(row((column(self.title, self.subtitle, spacing=1), 1), self.buttons))
+
+
+class Placeholder(QWidget):
+    """Says why an area is empty, and what would fill it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.detail = Label(role="title"), Label(role="muted", wrap=True)
+        for label in (self.heading, self.detail):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(row(None, (column(None, self.heading, self.detail, None), 3), None))
+
+    def say(self, heading: str, detail: str) -> None:
+        self.heading.setText(heading)
+        self.detail.setText(detail)

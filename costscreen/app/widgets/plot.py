@@ -1,5 +1,6 @@
 """The base of every plot: themed, still under the mouse wheel, and saved as PNG or SVG."""
 
+import html
 from pathlib import Path
 
 import pyqtgraph as pg
@@ -14,6 +15,16 @@ from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 
 _PNG_SCALE = 3
+
+
+def show_percentages(panel: pg.PlotItem) -> None:
+    """Label the upright axis, which runs from 0 to 1, in per cent, and rule it lightly."""
+    axis = panel.getAxis("left")
+    axis.tickStrings = lambda values, *_: [f"{100 * value + 0.0:.4g}%" for value in values]
+    axis.setWidth(44)
+    axis.setStyle(tickAlpha=60)
+    axis.setGrid(255)
+    axis.setZValue(-1000)
 
 
 class Plot(pg.GraphicsLayoutWidget):
@@ -48,6 +59,13 @@ class Plot(pg.GraphicsLayoutWidget):
         self.panels.append(panel)
         self._restyle()
         return panel
+
+    @property
+    def text_size(self) -> str:
+        return f"{self.font().pointSizeF():g}pt"
+
+    def set_title(self, panel: pg.PlotItem, title: str) -> None:
+        panel.setTitle(html.escape(title), color=colours().text, size=self.text_size, bold=True)
 
     def redraw(self) -> None:
         """Draw again from what the plot holds, in the present `colours()`."""

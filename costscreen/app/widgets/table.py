@@ -14,7 +14,9 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from costscreen.export.csv_text import guarded
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -44,6 +46,16 @@ class TableView(QTableView):
             action = QAction(caption, self)
             action.triggered.connect(slot)
             self.addAction(action)
+
+    def fit_rows(self) -> None:
+        """Be as tall as the rows, for a short table that is read whole."""
+        self.resizeColumnsToContents()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        heading = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(heading + self.verticalHeader().length() + 2 * self.frameWidth())
+
+    def share_width(self) -> None:
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -83,8 +95,10 @@ def _to_clipboard(rows: list[list[object]]) -> None:
 
 
 def _text_cell(text: str) -> str:
-    runs = text.startswith(("=", "+", "-", "@", '"')) and not _NUMBER.fullmatch(text)
-    return f"'{text}" if runs else text
+    if _NUMBER.fullmatch(text):
+        return text
+    # A spreadsheet strips the quotes from a quoted cell, and would then run what is inside.
+    return f"'{text}" if text.startswith('"') else guarded(text)
 
 
 def _html_cell(text: str) -> str:

@@ -12,12 +12,16 @@ from costscreen.app.theme import set_role
 class Label(QLabel):
     """Roles: display, title, heading, lead, strong, muted, good, warning, error."""
 
-    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+    def __init__(
+        self, text: str = "", role: str = "", wrap: bool = False, selectable: bool = False
+    ) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
         self.setWordWrap(wrap)
         self.setProperty("role", role)
+        if selectable:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def set_role(self, role: str) -> None:
         set_role(self, role)

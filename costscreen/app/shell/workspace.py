@@ -1,0 +1,133 @@
+"""What fills the main window: the rail and the step on show, or the welcome page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from costscreen.app import dialogs
+from costscreen.app.session import Session
+from costscreen.app.shell.document import Document
+from costscreen.app.shell.help import HelpWindow
+from costscreen.app.shell.menus import Menus
+from costscreen.app.shell.rail import Rail
+from costscreen.app.shell.relinking import RECORDS_KINDS
+from costscreen.app.shell.welcome import Welcome
+from costscreen.app.steps import STEPS
+from costscreen.app.widgets import Banner, column, row
+from costscreen.study import STUDY_SUFFIX
+
+_HELP_TOPICS = {"Records": "importing", "Design": "methods", "Test": "results"}
+
+
+class Workspace(QStackedWidget):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.session = session = Session(self)
+        self.document = Document(session, self)
+        self.help: HelpWindow | None = None
+        self.welcome = Welcome(self.document, self.ask_for_records)
+        self.steps = [kind(session) for kind in STEPS]
+        self.rail = Rail([step.title for step in self.steps])
+        self.banner = Banner()
+        self._pages = QStackedWidget()
+        for step in self.steps:
+            self._pages.addWidget(step)
+        self._work = QWidget()
+        pages = column(self.banner, (self._pages, 1), spacing=0)
+        self._work.setLayout(row(self.rail, (pages, 1), spacing=0))
+        self.addWidget(self.welcome)
+        self.addWidget(self._work)
+        self._files: list[Path] = []
+        Menus(window, self)
+
+        self.rail.chosen.connect(self.show_step)
+        session.step_wanted.connect(self._show_titled)
+        session.progressed.connect(lambda done: self.rail.progress.setValue(round(100 * done)))
+        for signal in (session.changed, session.live.advanced, self.document.changed):
+            signal.connect(self._refresh)
+        session.changed.connect(self._open_next_file)
+        self.document.replaced.connect(self._show_first_step)
+        self.document.autosaver.failed.connect(self._warn)
+        self.rail.mark_current(0)
+        self._refresh()
+
+    @property
+    def step(self) -> QWidget:
+        """The page on show."""
+        return self._pages.currentWidget() if self._work is self.currentWidget() else self.welcome
+
+    def begin(self, files: Sequence[Path]) -> None:
+        if not self.document.recover():
+            self.open_files(files)
+
+    def shut(self) -> None:
+        self.document.autosaver.shut()
+        if self.help is not None:
+            self.help.close()
+
+    def show_step(self, position: int) -> None:
+        self._pages.setCurrentIndex(position)
+        self.rail.mark_current(position)
+        self.setCurrentWidget(self._work)
+
+    def show_help(self) -> None:
+        self.help = self.help or HelpWindow(self)
+        title = getattr(self.step, "title", "")
+        self.help.open_at(_HELP_TOPICS.get(title, title.lower()))
+
+    def ask_for_records(self) -> None:
+        if path := dialogs.file_to_open(self, "Open records", RECORDS_KINDS):
+            self.show_step(0)
+            self.steps[0].open_file(path)
+
+    def open_files(self, files: Sequence[Path]) -> None:
+        """A study; or records and a cost sheet, each for the step that takes it."""
+        if studies := [path for path in files if path.suffix.lower() == STUDY_SUFFIX]:
+            self.document.open(studies[0])
+        else:
+            # A cost sheet makes sense only once the records are in.
+            self._files = sorted(files, key=lambda path: not self.steps[0].takes_file(path))
+            self._open_next_file()
+
+    def _open_next_file(self) -> None:
+        if not self._files or self.session.reading:
+            return
+        path, *later = self._files
+        self._files = []
+        steps = sorted(self.steps, key=lambda step: step is not self.step)
+        if taker := next((step for step in steps if step.takes_file(path)), None):
+            self.show_step(self.steps.index(taker))
+            taker.open_file(path)
+        else:
+            cure = "Give it records or a cost sheet, as Excel or CSV, or a saved study."
+            dialogs.tell(self, f"costscreen cannot use {path.name}.", cure)
+        self._files = later
+        self._open_next_file()
+
+    def _show_titled(self, title: str) -> None:
+        self.show_step([step.title for step in self.steps].index(title))
+
+    def _show_first_step(self) -> None:
+        study = self.session.study
+        question = study.inputs.question
+        self.banner.clear()
+        if study.runs or question.outcome or question.index:
+            self._show_titled("Design")
+        elif study.inputs.plan:
+            self.show_step(0)
+        else:
+            self.setCurrentWidget(self.welcome)
+
+    def _warn(self, message: str) -> None:
+        self.banner.say(message, "warning", ("Dismiss", self.banner.clear))
+
+    def _refresh(self) -> None:
+        session, document = self.session, self.document
+        for entry, step in zip(self.rail.entries, self.steps, strict=True):
+            entry.put(step.status())
+        self.rail.activity.setText(document.activity or "Reading the records…" * session.reading)
+        self.rail.progress.setVisible(session.reading)
+        self._window.setWindowTitle(f"{document.name}[*] - costscreen")
+        self._window.setWindowModified(document.modified)

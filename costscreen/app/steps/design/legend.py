@@ -1,0 +1,111 @@
+"""The curves' names. A click hides or shows one, and resting on one brings it forward."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from costscreen.app.steps.design.drawing import draw_key
+from costscreen.app.steps.design.series import Series
+from costscreen.app.theme import colours
+from costscreen.app.widgets import plain_tip
+
+_SAMPLE_WIDTH = 34
+_MOST_ROWS = 5
+
+
+class Legend(QWidget):
+    toggled = Signal()
+    # A Series, or None.
+    pointed_at = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hidden: set[str] = set()
+        self.keys: list[_Key] = []
+
+    def show_series(self, series: Sequence[Series]) -> None:
+        while len(self.keys) > len(series):
+            spare = self.keys.pop()
+            spare.hide()
+            spare.deleteLater()
+        self.keys += [_Key(self, each) for each in series[len(self.keys) :]]
+        for key, each in zip(self.keys, series, strict=True):
+            key.put(each, each.label not in self.hidden)
+        self._arrange()
+
+    def hide_only(self, labels: set[str]) -> None:
+        self.hidden = labels
+        self.toggled.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """In one line if they fit; else in columns, narrowed until the rows are few."""
+        height, widths = self.fontMetrics().height() + 5, [k.sizeHint().width() for k in self.keys]
+        columns = len(widths)
+        if sum(widths) > self.width():
+            columns = max(self.width() // max(widths), -(-len(widths) // _MOST_ROWS), 1)
+            columns = min(columns, max(1, self.width() // 150))
+            widths = [self.width() // columns] * len(widths)
+        rows = -(-len(widths) // max(columns, 1))
+        for at, key in enumerate(self.keys):
+            column, row = divmod(at, rows)
+            key.setGeometry(sum(widths[:column]), row * height, widths[at], height)
+        self.setFixedHeight(max(rows, 1) * height)
+
+
+class _Key(QAbstractButton):
+    def __init__(self, legend: Legend, series: Series) -> None:
+        super().__init__(legend)
+        self.series, self._legend = series, legend
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: legend.hide_only(legend.hidden ^ {self.series.label}))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        alone, every = QAction("Show only this curve", self), QAction("Show every curve", self)
+        alone.triggered.connect(
+            lambda: legend.hide_only({key.series.label for key in legend.keys if key is not self})
+        )
+        every.triggered.connect(lambda: legend.hide_only(set()))
+        self.addActions([alone, every])
+        self.show()
+
+    def put(self, series: Series, shown: bool) -> None:
+        self.series = series
+        self.setChecked(shown)
+        if self.accessibleName() != series.label:
+            self.setAccessibleName(series.label)
+            self.setToolTip(plain_tip(f"{series.label}\nClick to hide or show it."))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().size(0, self.series.label)
+        return text + QSize(_SAMPLE_WIDTH + 12, 0)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._legend.pointed_at.emit(self.series if self.isChecked() else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._legend.pointed_at.emit(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, font = colours(), self.font()
+        font.setStrikeOut(not self.isChecked())
+        font.setItalic(self.series.kind == "provisional")
+        words = QRectF(self.rect()).adjusted(_SAMPLE_WIDTH, 0, -4, 0)
+        # Scenarios differ at the end of their names.
+        elide = Qt.TextElideMode.ElideLeft
+        label = self.fontMetrics().elidedText(self.series.label, elide, int(words.width()))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.hasFocus():
+                painter.fillRect(self.rect(), QColor(theme.accent_soft))
+            painter.setOpacity(1 if self.isChecked() else 0.45)
+            draw_key(painter, self.series, QRectF(4, 0, _SAMPLE_WIDTH - 10, self.height()))
+            painter.setPen(QColor(theme.text if self.series.kind == "main" else theme.muted))
+            painter.setFont(font)
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, label)

@@ -1,0 +1,71 @@
+"""Every validated point as a row. Enter or a double click picks one."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+
+from costscreen.app.steps.design.drawing import Spot
+from costscreen.app.steps.design.series import Series
+from costscreen.app.widgets import RowsModel, TableView
+from costscreen.export.words import amount, percent
+from costscreen.validation import Point
+
+_HEADINGS = (
+    "",
+    "Method",
+    "Mean cost",
+    "Items",
+    "Sensitivity",
+    "Specificity",
+    "Balanced",
+    "95% interval",
+    "AUC",
+)
+
+
+class PointsTable(TableView):
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        self._model = RowsModel()
+        super().__init__(self._model, "Held-out figures of every point")
+        self.spots: list[Spot] = []
+        self._shown: object = None
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.activated.connect(lambda index: self._pick(self.spots[index.row()]))
+
+    def show_series(self, series: Sequence[Series], chosen: Point | None) -> None:
+        shown = ([(each.points, each.curve) for each in series if each.points], chosen)
+        if shown == self._shown:
+            return
+        self._shown, scrolled = shown, self.verticalScrollBar().value()
+        self.spots = [Spot(each, at) for each in series for at in range(len(each.points))]
+        rows = [_row(spot, chosen) for spot in self.spots]
+        self._model.set_rows(_HEADINGS, rows, numeric=range(2, len(_HEADINGS)))
+        self.resizeColumnsToContents()
+        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("Chosen") + 16)
+        self.horizontalHeader().setStretchLastSection(False)
+        self.horizontalHeader().setSectionResizeMode(1, self.horizontalHeader().ResizeMode.Stretch)
+        self.verticalScrollBar().setValue(scrolled)
+        if marked := [at for at, row in enumerate(rows) if row[0]]:
+            self.selectRow(marked[0])
+
+    def _pick(self, spot: Spot) -> None:
+        if spot.series.curve is not None:
+            self.picked.emit(spot)
+
+
+def _row(spot: Spot, chosen: Point | None) -> tuple[str, ...]:
+    point = spot.series.points[spot.index]
+    balanced, sensitivity, specificity = spot.series.figures[:, :, spot.index].tolist()
+    return (
+        "Chosen" if point is chosen else "",
+        spot.series.label,
+        amount(point.figures.mean_cost.value),
+        f"{point.figures.mean_items:.1f}",
+        percent(sensitivity[0]),
+        percent(specificity[0]),
+        percent(balanced[0]),
+        f"{percent(balanced[1])} to {percent(balanced[2])}",
+        f"{point.figures.auc.value:.3f}",
+    )

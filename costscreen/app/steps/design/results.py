@@ -1,0 +1,115 @@
+"""The curves of the run under way or on show, as a plot and as a table."""
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
+
+from costscreen.app.session import Session
+from costscreen.app.steps.design.curve_plot import CurvePlot
+from costscreen.app.steps.design.drawing import Spot
+from costscreen.app.steps.design.legend import Legend
+from costscreen.app.steps.design.points_table import PointsTable
+from costscreen.app.steps.design.runs import RunsBar
+from costscreen.app.steps.design.series import MEASURES, Series, series_of
+from costscreen.app.widgets import Card, Label, Placeholder, column, row
+from costscreen.export.words import cost_words, percent
+from costscreen.study import Picked
+
+_HINT = (
+    "Held-out figures with 95% intervals, before the correction for picking one of many.\n"
+    "Click a point to choose it, or use the arrow keys and Enter. Click a name to hide its curve."
+)
+_LIVE_HINT = (
+    "Hollow points are provisional training figures: they flatter, and cannot be chosen.\n"
+    "Each method's held-out curve replaces them as it finishes."
+)
+
+
+class Results(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._unit = ""
+        self.plot, self.legend, self.table = CurvePlot(), Legend(), PointsTable()
+        self.runs = RunsBar(session)
+        self.readout = Label(role="muted")
+        self.readout.setMinimumWidth(1)
+        self.all_costs = QCheckBox("Every cost")
+        self.all_costs.setToolTip("Also show the dear end, where the curves have levelled off.")
+        self.tabs = QTabBar()
+        self.tabs.addTab("Curves")
+        self.tabs.addTab("Table")
+        self.empty = Placeholder()
+        plot_page = QWidget()
+        plot_page.setLayout(column((self.plot, 1), self.legend, self.readout, spacing=4))
+        self._pages = QStackedWidget()
+        for page in (plot_page, self.table, self.empty):
+            self._pages.addWidget(page)
+        self.body.setContentsMargins(12, 6, 12, 8)
+        self.body.setSpacing(4)
+        self.body.addLayout(row(self.tabs, None, self.all_costs, self.runs, spacing=12))
+        self.body.addWidget(self._pages, 1)
+
+        self.plot.picked.connect(self._pick)
+        self.table.picked.connect(self._pick)
+        self.plot.cursor_moved.connect(self._read_out)
+        self.legend.pointed_at.connect(self.plot.single_out)
+        for signal in (
+            self.tabs.currentChanged,
+            self.all_costs.clicked,
+            self.legend.toggled,
+            self.runs.compared_changed,
+        ):
+            signal.connect(lambda *_: self.refresh())
+
+    def refresh(self) -> None:
+        session = self._session
+        self.runs.refresh()
+        series, tab = self._series(), self.tabs.currentIndex()
+        self._pages.setCurrentIndex(tab if series else 2)
+        self.tabs.setVisible(bool(series))
+        self.all_costs.setVisible(bool(series) and tab == 0)
+        # Waiting for the choice keeps the plot from jumping twice for one click.
+        if not series or (session.choosing and self.plot.picture.chosen and not session.live.busy):
+            return
+        chosen = None if session.live.busy or not session.chosen else session.chosen.choice.point
+        shown = [each for each in series if each.label not in self.legend.hidden]
+        if tab == 0:
+            self.legend.show_series(series)
+            goal = session.inputs.settings.goal
+            self.plot.show_series(shown, chosen, goal, self._unit, self.all_costs.isChecked())
+        else:
+            self.table.show_series(shown, chosen)
+
+    def _series(self) -> list[Series]:
+        session, series = self._session, []
+        self._unit = session.inputs.question.costs.unit
+        if (snapshot := session.live.snapshot) is not None:
+            series = series_of(snapshot.curves, snapshot.provisional)
+        elif not session.live.busy and (shown := session.study.current) is not None:
+            series = series_of(shown.run.curves, pickable=True)
+            self._unit = shown.inputs.question.costs.unit
+        for name, run in self.runs.compared if series else ():
+            series += series_of(run.curves, compared=name)
+        return series
+
+    def _pick(self, spot: Spot) -> None:
+        assert spot.series.curve is not None
+        picked = Picked(spot.series.curve.name, spot.series.points[spot.index].budget)
+        self._session.edit("Pick a test", self._session.study.with_pick(picked))
+
+    def _read_out(self, spot: Spot | None) -> None:
+        self.readout.set_role("" if spot else "muted")
+        if spot is None:
+            self.readout.setText(_LIVE_HINT if self._session.live.busy else _HINT)
+            return
+        series, at = spot.series, spot.index
+        where = f"{series.label}: {cost_words(series.costs[at], self._unit)} a person"
+        if series.points:
+            where += f", {series.points[at].figures.mean_items:.1f} items"
+        figures = (
+            f"{name} {percent(value)}" + f" ({100 * low:.1f} to {100 * high:.1f})" * (low < high)
+            for name, (value, low, high) in zip(
+                MEASURES, series.figures[:, :, at].tolist(), strict=True
+            )
+        )
+        self.readout.setText(f"{where}\n{'  ·  '.join(figures)}")
+        self.plot.setAccessibleDescription(self.readout.text())

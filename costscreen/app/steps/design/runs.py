@@ -1,0 +1,89 @@
+"""The study's runs: which one is on show, and which are laid over it."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from costscreen.app.session import Session
+from costscreen.app.widgets import plain_caption, row
+from costscreen.app.widgets.fields import ChoiceField
+from costscreen.validation import Run
+
+
+class RunsBar(QWidget):
+    compared_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._compared: set[Run] = set()
+        self._runs: list[Run] = []
+        self.shown = ChoiceField({})
+        self.shown.setAccessibleName("The run on show")
+        self.shown.setMinimumWidth(210)
+        self.shown.activated.connect(self._show_run)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self.fill_menu)
+        compare = QPushButton("Compare")
+        compare.setProperty("role", "menu")
+        compare.setMenu(self.menu)
+        self.setLayout(row(self.shown, compare, spacing=6))
+
+    @property
+    def compared(self) -> list[tuple[str, Run]]:
+        """The other runs to lay over the one on show, each with its short name."""
+        return [(f"Run {at + 1}", run) for at, run in self._others() if run in self._compared]
+
+    def refresh(self) -> None:
+        study = self._session.study
+        if (runs := [each.run for each in study.runs]) != self._runs:
+            self._runs = runs
+            self._compared.intersection_update(runs)
+            self.shown.clear()
+            self.shown.addItems([_name(at, run) for at, run in enumerate(runs)])
+        self.shown.setCurrentIndex(study.shown)
+        self.setVisible(bool(runs))
+        self.shown.setEnabled(not self._session.live.busy)
+
+    def fill_menu(self) -> None:
+        self.menu.clear()
+        for at, run in self._others():
+            action = self.menu.addAction(plain_caption(_name(at, run)))
+            action.setCheckable(True)
+            action.setChecked(run in self._compared)
+            action.triggered.connect(lambda _=False, run=run: self._toggle(run))
+        if self.menu.isEmpty():
+            self.menu.addAction("Run again to have something to compare with").setEnabled(False)
+        self.menu.addSeparator()
+        remove = self.menu.addAction("Remove the run on show", self._remove)
+        remove.setEnabled(not self._session.live.busy)
+
+    def _others(self) -> list[tuple[int, Run]]:
+        on_show = None if self._session.live.busy else self._session.study.shown
+        return [(at, run) for at, run in enumerate(self._runs) if at != on_show]
+
+    def _toggle(self, run: Run) -> None:
+        self._compared ^= {run}
+        self.compared_changed.emit()
+
+    def _show_run(self, position: int) -> None:
+        study = replace(self._session.study, shown=position)
+        self._session.edit("Show another run", study, merge=True)
+
+    def _remove(self) -> None:
+        study = self._session.study
+        runs = tuple(each for each in study.runs if each is not study.current)
+        self._session.edit("Remove a run", replace(study, runs=runs, shown=len(runs) - 1))
+
+
+def _name(position: int, run: Run) -> str:
+    methods = [choice.name for choice in run.settings.methods]
+    what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} methods or scenarios"
+    when = datetime.fromisoformat(run.finished)
+    cut_short = "" if run.complete else " (unfinished)"
+    return (
+        f"Run {position + 1}{cut_short}: {what} · {run.data.name} · "
+        f"{when.day} {when:%b %H:%M} · seed {run.settings.seed}"
+    )

@@ -1,0 +1,143 @@
+"""What the plot draws: each curve as arrays with a look, and the part of them worth showing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from costscreen.common.arrays import Floats
+from costscreen.methods.registry import METHODS
+from costscreen.validation import Curve, Goal, Point, Provisional
+
+MEASURES = ("Balanced accuracy", "Sensitivity", "Specificity")
+# main: a test is chosen from these. original: before rounding or distilling. compared: another run.
+Kind = Literal["main", "original", "reference", "compared", "provisional"]
+# Past this share of all that there is to gain, a curve has little left to show.
+_MOST_OF_THE_GAIN = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    label: str
+    kind: Kind
+    # Positions in the theme's colours (None is grey) and in the list of markers.
+    colour: int | None
+    marker: int
+    # (points,), rising.
+    costs: Floats
+    # (measures, 3, points): the value and the two ends of its interval.
+    figures: Floats
+    # Empty for provisional figures.
+    points: tuple[Point, ...] = ()
+    # Set where a click may pick from it.
+    curve: Curve | None = None
+
+
+_arrays: WeakKeyDictionary[Curve, tuple[Floats, Floats, tuple[Point, ...]]] = WeakKeyDictionary()
+
+
+def series_of(
+    curves: Sequence[Curve],
+    provisional: Sequence[Provisional] = (),
+    pickable: bool = False,
+    compared: str = "",
+) -> list[Series]:
+    """Methods first, then yardsticks. `compared` names another run, whose methods alone show."""
+    roots = {curve.name: curve.name for curve in curves}
+    for curve in curves:
+        roots[curve.name] = roots[curve.source or curve.name]
+    looks = _looks([*roots.values(), *(each.name for each in provisional)])
+    sources = {curve.source for curve in curves}
+    series = []
+    for curve in curves:
+        kind: Kind = "main" if curve.candidate else "reference" if curve.reference else "original"
+        if compared and kind != "main":
+            continue
+        label, kind = (
+            (f"{compared}: {curve.title}", "compared") if compared else (curve.title, kind)
+        )
+        usable = pickable and (curve.exportable or curve.name in sources)
+        look = looks[roots[curve.name]]
+        series.append(Series(label, kind, *look, *_arrays_of(curve), curve if usable else None))
+    series += [_provisional(each, *looks[each.name]) for each in provisional]
+    return sorted(series, key=lambda each: each.kind == "reference")
+
+
+def _looks(names: Sequence[str]) -> dict[str, tuple[int | None, int]]:
+    """A method keeps its colour from run to run. Its variants, named "method (svm, none)", take
+    a colour from the first word and a marker from the rest."""
+    methods = [name for name, method in METHODS.items() if not method.reference]
+    yardsticks = [name for name in METHODS if name not in methods]
+    taken = {methods.index(name) for name in names if name in methods}
+    spare: Iterator[int] = (slot for slot in range(1000) if slot not in taken)
+    colours: dict[str, int] = {}
+    markers: dict[str, int] = {}
+    looks: dict[str, tuple[int | None, int]] = {}
+    for name in dict.fromkeys(names):
+        if name in methods:
+            looks[name] = (methods.index(name), methods.index(name))
+        elif name in yardsticks:
+            looks[name] = (None, yardsticks.index(name))
+        else:
+            family, _, rest = name.partition(",")
+            if family not in colours:
+                colours[family] = next(spare)
+            looks[name] = (colours[family], markers.setdefault(rest, len(markers)))
+    return looks
+
+
+def _arrays_of(curve: Curve) -> tuple[Floats, Floats, tuple[Point, ...]]:
+    if curve not in _arrays:
+        points = tuple(sorted(curve.points, key=lambda point: point.figures.mean_cost.value))
+        tables = (point.figures.table for point in points)
+        estimates = [(t.balanced_accuracy, t.sensitivity, t.specificity) for t in tables]
+        figures = np.array([[(e.value, e.low, e.high) for e in each] for each in estimates])
+        costs = np.array([point.figures.mean_cost.value for point in points])
+        _arrays[curve] = (costs, figures.transpose(1, 2, 0), points)
+    return _arrays[curve]
+
+
+def _provisional(running: Provisional, colour: int | None, marker: int) -> Series:
+    costs, *rates = np.array(
+        sorted((each.mean_cost, each.sensitivity, each.specificity) for each in running.points)
+    ).T
+    figures = np.stack([np.mean(rates, axis=0), *rates])[:, None].repeat(3, axis=1)
+    return Series(f"{running.title}, provisional", "provisional", colour, marker, costs, figures)
+
+
+def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: bool) -> float:
+    """The right-hand end of the plot: a little past where the curves have done their climbing."""
+    if not series:
+        return 10.0
+    costs = np.concatenate([each.costs for each in series])
+    accuracy = np.concatenate([each.figures[0, 0] for each in series])
+    highest = max(float(costs.max()), chosen)
+    if not everything:
+        enough = accuracy.min() + _MOST_OF_THE_GAIN * np.ptp(accuracy)
+        wanted = [1.6 * costs[accuracy >= enough - 1e-9].min(), 1.3 * chosen, highest / 20]
+        wanted.append(1.3 * (goal.budget or 0))
+        for each in series:
+            if each.kind in ("main", "compared"):
+                wanted += [1.2 * cost for cost in each.costs[each.figures[0, 0] >= goal.target][:1]]
+        highest = min(highest, max(wanted))
+    return 1.03 * highest or 1.0
+
+
+def value_range(
+    series: Sequence[Series], measure: int, limit: float, marks: Sequence[float]
+) -> tuple[float, float]:
+    """All of the methods' values within the cost limit, and the `marks`. Yardsticks may run off
+    the bottom, and so may the extremes of a test that refers everybody or nobody."""
+    leading = [each for each in series if each.kind != "reference"] or series
+    lows, highs = (
+        np.concatenate([[], *(each.figures[measure, 0, each.costs <= limit] for each in group)])
+        for group in (leading, series)
+    )
+    if not len(lows):
+        return 0.5, 1.01
+    low = min([float(lows[lows > 0].min(initial=1)), *marks])
+    high = max([float(highs.max()), *marks])
+    margin = max(0.03, (high - low) / 10)
+    return max(-0.01, low - margin), min(1.01, high + margin)

@@ -1,0 +1,94 @@
+"""The Test step's page: a tab for each panel."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from costscreen.app.exporting import Exporter
+from costscreen.app.session import Chosen, Session
+from costscreen.app.steps.step import Status, Step
+from costscreen.app.steps.test.accuracy import AccuracyPanel
+from costscreen.app.steps.test.panel import Panel
+from costscreen.app.steps.test.pathway import PathwayPanel
+from costscreen.app.steps.test.rule import RulePanel
+from costscreen.app.steps.test.summary import SummaryPanel
+from costscreen.app.widgets import Placeholder, button
+from costscreen.export.words import cost_words
+
+PANELS: tuple[type[Panel], ...] = (SummaryPanel, AccuracyPanel, RulePanel, PathwayPanel)
+_STALE = (
+    "This test comes from an earlier run: the records, outcome, costs or settings have changed."
+)
+
+
+class TestStep(Step):
+    __test__ = False  # Whatever its name suggests to pytest.
+    title = "Test"
+    purpose = "The screening test that you chose, and how well it does."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.exporter = exporter = Exporter(session, self)
+        self.export_folder = button("Export all files…", exporter.folder)
+        self.export_folder.setToolTip("The workbook, the saved test and the curves, in one folder.")
+        self.export_workbook = button("Export workbook…", exporter.workbook, "primary")
+        self.header.buttons.addWidget(self.export_folder)
+        self.header.buttons.addWidget(self.export_workbook)
+        self.panels = [kind(session) for kind in PANELS]
+        self._filled: dict[Panel, Chosen] = {}
+        self.tabs = QTabWidget()
+        for panel in self.panels:
+            panel.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(panel, panel.title)
+        self.tabs.currentChanged.connect(lambda _: self.refresh())
+        self.empty = Placeholder()
+        self.body.addWidget(exporter.banner)
+        self.body.addWidget(self.tabs, 1)
+        self.body.addWidget(self.empty, 1)
+
+        for caption, shortcut, export in (
+            ("&Export workbook…", "Ctrl+E", self.export_workbook),
+            ("Export &all files…", "Ctrl+Shift+E", self.export_folder),
+        ):
+            action = QAction(caption, self)
+            action.setShortcut(shortcut)
+            action.triggered.connect(lambda: session.step_wanted.emit(self.title))
+            action.triggered.connect(export.click)
+            self.addAction(action)
+        session.choice_changed.connect(self._enable_exports)
+        self._enable_exports()
+
+    def status(self) -> Status:
+        session, chosen = self.session, self.session.chosen
+        if session.choosing:
+            return Status("busy", "Choosing")
+        if chosen is None:
+            ran = session.study.current is not None
+            return Status("todo", "Pick a point") if ran else Status("waiting", "After a run")
+        if session.stale:
+            return Status("stale", "From an earlier run")
+        cost = cost_words(chosen.choice.figures.mean_cost.value, chosen.words.unit)
+        return Status("attention" if chosen.words.warnings else "done", f"{cost} a person")
+
+    def refresh(self) -> None:
+        session, chosen = self.session, self.session.chosen
+        self.tabs.setVisible(chosen is not None)
+        self.empty.setVisible(chosen is None)
+        if chosen is None:
+            self.banner.show_error(session.choice_error)
+            self.header.subtitle.setText(self.purpose)
+            waiting = (
+                "No test yet",
+                "Run the methods in the Design step, and one is chosen for you.",
+            )
+            self.empty.say(*(("Choosing the test", "") if session.choosing else waiting))
+            return
+        self.header.subtitle.setText(f"{chosen.words.kind} Records: {chosen.run.data.name}.")
+        self.banner.say(" ".join([_STALE] * session.stale + [*chosen.words.warnings]), "warning")
+        panel = self.panels[self.tabs.currentIndex()]
+        if self._filled.get(panel) is not chosen:
+            self._filled[panel] = chosen
+            panel.fill(chosen)
+
+    def _enable_exports(self) -> None:
+        for each in (self.export_folder, self.export_workbook, *self.actions()):
+            each.setEnabled(self.session.chosen is not None)

@@ -1,0 +1,143 @@
+"""Fields that show a value with `put` and signal `edited` only when the analyst changes it."""
+
+import math
+from collections.abc import Mapping
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from costscreen.app.theme import set_role
+from costscreen.app.widgets.layout import column, row
+from costscreen.app.widgets.text import Label, plain_caption, plain_tip
+
+
+class NumberField(QWidget):
+    """A number that is typed, with its fault shown beneath. A share is typed as a percentage.
+
+    Where `if_blank` gives words for it, the field may be left empty, which means None.
+    """
+
+    edited = Signal(object)
+
+    def __init__(
+        self,
+        low: float | None = 0,
+        high: float | None = None,
+        *,
+        whole: bool = False,
+        share: bool = False,
+        if_blank: str = "",
+    ) -> None:
+        super().__init__()
+        self._low = -math.inf if low is None else low
+        self._high = math.inf if high is None else high
+        self._whole, self._scale = whole, 100 if share else 1
+        self._value: float | None = None
+        self._numbers = QLocale()
+        self._numbers.setNumberOptions(
+            QLocale.NumberOption.OmitGroupSeparator | QLocale.NumberOption.RejectGroupSeparator
+        )
+        self.box = QLineEdit()
+        self.box.setPlaceholderText(if_blank)
+        self.box.setMinimumWidth(40)
+        self.box.editingFinished.connect(self.commit)
+        self.unit = Label("%" * share, "muted")
+        self.fault = Label(role="error", wrap=True)
+        self.fault.hide()
+        self.setLayout(column(row((self.box, 1), self.unit, spacing=4), self.fault, spacing=2))
+        self.setFocusProxy(self.box)
+
+    def put(self, value: float | None) -> None:
+        """What is being typed is left alone, unless the value itself has changed."""
+        if value != self._value or not (self.box.isModified() or self.fault.text()):
+            self._value = value
+            shown = (
+                "" if value is None else self._numbers.toString(value * self._scale + 0.0, "g", 12)
+            )
+            self.box.setText(shown)
+            self._complain("")
+
+    def commit(self) -> None:
+        if not self.box.isModified():
+            return
+        self.box.setModified(False)
+        text = self.box.text().strip().removesuffix("%" * (self._scale > 1)).strip()
+        number, valid = self._numbers.toDouble(text)
+        valid = valid and math.isfinite(number) and self._low <= number / self._scale <= self._high
+        if not text and self.box.placeholderText():
+            self._accept(None)
+        elif valid and (number.is_integer() or not self._whole):
+            self._accept(int(number) if self._whole else number / self._scale)
+        else:
+            low, high = (f"{limit * self._scale:.12g}" for limit in (self._low, self._high))
+            span = f"from {low} to {high}" if self._high < math.inf else f"of {low} or more"
+            self._complain(f"Give a {'whole ' * self._whole}number {span}.")
+
+    def _accept(self, value: float | None) -> None:
+        self._complain("")
+        if value != self._value:
+            self._value = value
+            self.edited.emit(value)
+
+    def _complain(self, fault: str) -> None:
+        self.fault.setText(fault)
+        self.fault.setVisible(bool(fault))
+        set_role(self.box, "faulty" if fault else "")
+
+
+class ChoiceField(QComboBox):
+    """`choices` gives each value's words."""
+
+    edited = Signal(object)
+
+    def __init__(self, choices: Mapping[str, str]) -> None:
+        super().__init__()
+        for value, words in choices.items():
+            self.addItem(words, value)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.activated.connect(lambda: self.edited.emit(self.currentData()))
+
+    def put(self, value: str) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a form must not change what is in it.
+        event.ignore()
+
+
+class TickField(QCheckBox):
+    edited = Signal(object)
+
+    def __init__(self, caption: str) -> None:
+        super().__init__(plain_caption(caption))
+        self.clicked.connect(lambda: self.edited.emit(self.isChecked()))
+
+    def put(self, value: bool) -> None:
+        self.setChecked(value)
+
+
+Field = NumberField | ChoiceField | TickField
+
+
+class Form(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(6)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, label: str, field: Field, explanation: str) -> None:
+        field.setToolTip(plain_tip(explanation))
+        (field.focusProxy() or field).setAccessibleName(label)
+        if isinstance(field, TickField):
+            self.addRow(field)
+            return
+        caption = Label(label)
+        caption.setToolTip(field.toolTip())
+        self.addRow(caption, field)
