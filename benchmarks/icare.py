@@ -171,9 +171,10 @@ def verdicts(data: Path) -> Iterator[Row]:
     cases = [(f"synthetic {n}", synthetic(data, n), n in (1, 3)) for n in (1, 3, 4, 5)]
     for name, cohort, expected in (*cases, ("heart failure", real(data, "heart failure"), False)):
         found = [judge(run_experiment(cohort, options)) for options in (IcareOptions(), PAPER)]
+        least = (min(each.p_value for each in verdict.personalising) for verdict in found)
         cells = (
-            f"{'yes' if each.helps else 'no'} (p = {min(c.p_value for c in each.personalising):.4f})"
-            for each in found
+            f"{'yes' if verdict.helps else 'no'} (p = {p_value:.2g})"
+            for verdict, p_value in zip(found, least, strict=True)
         )
         yield (
             name,

@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from costscreen import __version__
-from costscreen.cli import apply, design, example, export, methods, run, template
+from costscreen.cli import apply, design, example, export, methods, recommend, run, template
 from costscreen.cli.console import complain
 from costscreen.common.errors import InputError
 
 COMMANDS = {
     "design": design,
     "apply": apply,
+    "recommend": recommend,
     "run": run,
     "export": export,
     "methods": methods,

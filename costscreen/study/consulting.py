@@ -27,6 +27,15 @@ class Explanation:
 
 
 @dataclass(frozen=True, eq=False)
+class Answered:
+    """A finished round, with the cost and the risk after it."""
+
+    items: Ints
+    cost: float
+    risk: float
+
+
+@dataclass(frozen=True, eq=False)
 class Consultation:
     result: Result
     # While the result is WAITING, the risk on the answers so far.
@@ -35,6 +44,7 @@ class Consultation:
     # The features that it rests on, in the order asked, and those that the test wants next.
     asked: Ints
     wanted: Ints
+    rounds: list[Answered]
     explanation: Explanation | None
 
 
@@ -54,8 +64,19 @@ def consult(test: ScreeningTest, values: Floats, unanswered: Flags) -> Consultat
         float(results.cost[0]),
         results.asked_in_order(0),
         np.flatnonzero(results.wanted[0]),
+        _rounds(test, values, results.round_asked[0]),
         explanation,
     )
+
+
+def _rounds(test: ScreeningTest, values: Floats, round_asked: Ints) -> list[Answered]:
+    rounds = []
+    for number in range(1, round_asked.max() + 1):
+        asked = (round_asked > 0) & (round_asked <= number)
+        (risk,) = test.screen.risk(Known(np.where(asked, values, np.nan)[None], asked[None]))
+        items = np.flatnonzero(round_asked == number)
+        rounds.append(Answered(items, float(test.costs.of(asked)), float(risk)))
+    return rounds
 
 
 @dataclass(frozen=True, eq=False)

@@ -120,7 +120,7 @@ class Job:
 
 def plan_jobs(cohort: Cohort, truth: Truth, settings: Settings) -> list[Job]:
     """The methods asked for and their references, quickest first so that the plot fills early."""
-    _check_affordable(cohort, settings)
+    check_affordable(cohort, settings)
     if not settings.methods:
         raise InputError("Choose at least one method to run.")
     # A reference is chosen from only when nothing else was asked for.
@@ -138,7 +138,7 @@ def plan_jobs(cohort: Cohort, truth: Truth, settings: Settings) -> list[Job]:
     return sorted(jobs.values(), key=lambda job: job.method.work)
 
 
-def _check_affordable(cohort: Cohort, settings: Settings) -> None:
+def check_affordable(cohort: Cohort, settings: Settings) -> None:
     costs = cohort.costs
     floor = float(costs.of(costs.required))
     for name, limit in (("budget", settings.goal.budget), ("cap", settings.goal.cap)):

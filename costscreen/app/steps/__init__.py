@@ -1,10 +1,12 @@
 """The steps, in the order of the rail. A new step is one more line here."""
 
 from costscreen.app.steps.design import DesignStep
+from costscreen.app.steps.screen import ScreenStep
 from costscreen.app.steps.step import Step
 from costscreen.app.steps.test import TestStep
 
 STEPS: tuple[type[Step], ...] = (
     DesignStep,
     TestStep,
+    ScreenStep,
 )

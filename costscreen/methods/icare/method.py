@@ -3,10 +3,10 @@
 import numpy as np
 
 from costscreen.methods.icare.adviser import Adviser, Ranking
+from costscreen.methods.icare.budgeting import design_tests
 from costscreen.methods.icare.learners import Learner, learner_for
 from costscreen.methods.icare.options import IcareOptions
 from costscreen.methods.icare.pool import Pool
-from costscreen.methods.icare.budgeting import design_tests
 from costscreen.methods.method import Method, Task
 from costscreen.screens import ScreeningTest
 from costscreen.stats.cutoffs import choose_cutoff

@@ -6,7 +6,7 @@ from costscreen.records import Column
 
 
 def _two_kinds(people=300, seed=0, blanks=0.0, prices=(0, 1, 1, 1), **costs):
-    """Synthetic: A tells the outcome where X is low, and B where it is high. Noise tells nothing."""
+    """Synthetic: A tells the outcome where X is low, and B where it is high."""
     rng = np.random.default_rng(seed)
     values = rng.random((people, 4))
     labels = np.where(values[:, 0] < 0.5, values[:, 1], values[:, 2]) > 0.5

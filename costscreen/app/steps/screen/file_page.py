@@ -1,0 +1,256 @@
+"""A whole file: a result for each row, to look through and export."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWidget
+
+from costscreen.app import dialogs
+from costscreen.app.jobs import Runner
+from costscreen.app.widgets import (
+    Banner,
+    Card,
+    Label,
+    RowsModel,
+    TableView,
+    button,
+    column,
+    plain_tip,
+    row,
+)
+from costscreen.cohort import evident_id_column
+from costscreen.common.progress import Progress, part_of
+from costscreen.export import Screened, write_results
+from costscreen.export.words import amount, cost_words, percent, result_words
+from costscreen.export.words.phrases import capitalised
+from costscreen.records import SUFFIXES, Records, read_records
+from costscreen.records.words import counted
+from costscreen.screens import Result, ScreeningTest
+from costscreen.study import Inputs
+from costscreen.study.consulting import consult_records
+
+_WARNINGS_SHOWN = 3
+_WIDEST_COLUMN = 300
+_OWN_RECORDS = "The test was designed on these records, so they say nothing about its accuracy."
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    screened: Screened
+    headings: list[str]
+    rows: list[tuple[str, ...]]
+    # What each resident is called: their number, or else their row.
+    names: list[str]
+
+
+class FilePage(QWidget):
+    # A Screened, a position in it, and that resident's name.
+    resident_picked = Signal(object, int, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "clear")
+        self.runner, self.saver = Runner(self), Runner(self)
+        self._test: ScreeningTest | None = None
+        self._own_records: Records | None = None
+        self._own_id: str | None = None
+        self._source: Records | Path | None = None
+        self._files_read: set[Path] = set()
+        self._listing: _Listing | None = None
+        self._shown: list[int] = []
+
+        self.own = button("Screen the study's records", self.screen_own_records)
+        self.export = button("Export the list…", self._export)
+        self.part_filled = QCheckBox("Blanks have not been asked yet")
+        tip = "Tick to list what to collect next. Otherwise a blank could not be obtained."
+        self.part_filled.setToolTip(plain_tip(tip))
+        self.part_filled.toggled.connect(self._screen_again)
+        self.id_column = QComboBox()
+        self.id_column.setAccessibleName("The column that identifies residents")
+        self.id_column.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.id_column.activated.connect(self._screen_again)
+        self.search = QLineEdit(placeholderText="Find a resident", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a resident")
+        self.search.textChanged.connect(self._filter)
+        self.banner, self.summary = Banner(), Label(wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self.cancel = button("Cancel", self.runner.cancel)
+        self.runner.progressed.connect(self._progressed)
+        self.runner.started.connect(self._update)
+        self.runner.ended.connect(self._update)
+        self.model = RowsModel(self)
+        self.table = TableView(self.model, "Results")
+        self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.table.activated.connect(self._picked)
+
+        choose = button("Screen a file…", self._choose_file, "primary")
+        tools = row(choose, self.own, self.part_filled, None, self.export)
+        status = row((self.summary, 3), (self._bar, 2), self.cancel, self.id_column, self.search)
+        self._hint = Label("Double-click a row to see that resident's answers.", "muted")
+        card = Card("", status, (self.table, 1), self._hint)
+        self.setLayout(column(tools, self.banner, (card, 1)))
+        self._update()
+
+    @property
+    def screened(self) -> Screened | None:
+        return self._listing.screened if self._listing else None
+
+    def set_test(self, test: ScreeningTest) -> None:
+        self._test = test
+        self._screen_again()
+
+    def set_own_records(self, records: Records | None, inputs: Inputs) -> None:
+        if self._source is self._own_records and records is not self._own_records:
+            self._source = None
+            self._screen_again()
+        self._own_records, self._own_id = records, inputs.question.id_column
+        if inputs.plan is not None:
+            self._files_read.update(Path(each.path).resolve() for each in inputs.plan.sources)
+        self._update()
+
+    def screen_own_records(self) -> None:
+        if self._own_records is not None:
+            self.screen_source(self._own_records)
+
+    def screen_source(self, source: Records | Path) -> None:
+        self._source = source
+        if isinstance(source, Path):
+            self._files_read.add(source.resolve())
+        self.id_column.clear()
+        self.search.clear()
+        self._screen_again()
+
+    def _choose_file(self) -> None:
+        kinds = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        if path := dialogs.file_to_open(self, "Screen a file", kinds):
+            self.screen_source(path)
+
+    def _screen_again(self) -> None:
+        test, source, part_filled = self._test, self._source, self.part_filled.isChecked()
+        # A list never outlives the test or the settings that made it.
+        self._listing = None
+        self.runner.cancel()
+        self._update()
+        self.model.set_rows((), ())
+        self.banner.clear()
+        if test is None or source is None:
+            return
+        chosen, own_id = self.id_column.currentData(), self._own_id
+
+        def work(progress: Progress) -> _Listing:
+            reading, screening = part_of(progress, 0, 0.3), part_of(progress, 0.3, 1)
+            records = source if isinstance(source, Records) else read_records(source, reading)
+            usual = own_id if own_id and own_id in records else evident_id_column(records)
+            id_column = usual if chosen is None else chosen or None
+            return _listed(consult_records(test, records, id_column, part_filled, screening))
+
+        self.runner.start(work, self._show, self.banner.show_error)
+
+    def _show(self, listing: _Listing) -> None:
+        self._listing, screened = listing, listing.screened
+        self._source = screened.records
+        self.id_column.clear()
+        self.id_column.addItem("Known by row", "")
+        for each in screened.records.columns:
+            if each.kind == "identifier" or each.name == screened.id_column:
+                self.id_column.addItem(f"Known by {each.name}", each.name)
+        self.id_column.setCurrentIndex(self.id_column.findData(screened.id_column or ""))
+        notes = list(screened.warnings[:_WARNINGS_SHOWN])
+        if more := len(screened.warnings) - len(notes):
+            self.banner.say(" ".join(notes), "warning", (f"{more} more…", self._show_warnings))
+        elif screened.records is self._own_records:
+            self.banner.say(" ".join([_OWN_RECORDS, *notes]))
+        else:
+            self.banner.say(" ".join(notes), "warning")
+        self._filter()
+        self.table.resizeColumnsToContents()
+        for at in range(len(listing.headings)):
+            self.table.setColumnWidth(at, min(self.table.columnWidth(at) + 16, _WIDEST_COLUMN))
+
+    def _show_warnings(self) -> None:
+        if self.screened is not None:
+            dialogs.tell(self, "Notes on this file", "\n".join(self.screened.warnings))
+
+    def _filter(self) -> None:
+        if (listing := self._listing) is not None:
+            wanted = self.search.text().strip().casefold()
+            self._shown = [at for at, name in enumerate(listing.names) if wanted in name.casefold()]
+            rows = [listing.rows[at] for at in self._shown]
+            self.model.set_rows(listing.headings, rows, numeric=(2, 3))
+
+    def _picked(self, index: QModelIndex) -> None:
+        if self._listing is not None:
+            person = self._shown[index.row()]
+            self.resident_picked.emit(self.screened, person, self._listing.names[person])
+
+    def _export(self) -> None:
+        kinds = "Excel workbook (*.xlsx);;CSV (*.csv)"
+        if (screened := self.screened) is None:
+            return
+        name = f"{Path(screened.records.name).stem} results.xlsx"
+        path = dialogs.file_to_save(self, "Export the list", name, kinds)
+        if path and path.resolve() in self._files_read:
+            self.banner.show_error(
+                f"{path.name} holds your records. Save the list by another name."
+            )
+        elif path:
+            saved = f"All {counted(len(screened), 'row')} were saved to {path}."
+            self.saver.start(
+                lambda progress: write_results(screened, path),
+                lambda _: self.banner.say(saved, "good"),
+                self.banner.show_error,
+            )
+
+    def _progressed(self, done: float) -> None:
+        self._bar.setValue(round(100 * done))
+
+    def _update(self) -> None:
+        busy, screened = self.runner.busy, self.screened
+        self._bar.reset()
+        for widget in (self._bar, self.cancel):
+            widget.setVisible(busy)
+        for shown in (self.id_column, self.search, self._hint):
+            shown.setVisible(screened is not None)
+        self.export.setEnabled(screened is not None)
+        self.own.setEnabled(self._own_records is not None)
+        idle = "Choose a file with a row for each resident, or drop one here."
+        self.summary.setText("Screening…" if busy else _summary(screened) if screened else idle)
+
+
+def _summary(screened: Screened) -> str:
+    test = screened.test
+    order = (Result.POSITIVE, Result.NEGATIVE, Result.INCOMPLETE, Result.WAITING)
+    counts = "; ".join(
+        f"{screened.count(result):,} {result_words(test.target, result)}"
+        for result in order
+        if screened.count(result)
+    )
+    cost = cost_words(float(screened.results.cost.mean()), test.costs.unit)
+    return f"{screened.records.name}: {counts}. Mean cost {cost}."
+
+
+def _listed(screened: Screened) -> _Listing:
+    table, test = screened.columns, screened.test
+    rows = [f"Row {number}" for number in screened.records.row_numbers.tolist()]
+    ids = screened.records.text(screened.id_column).tolist() if screened.id_column else rows
+    names = [name or row for name, row in zip(ids, rows, strict=True)]
+    words = {result: capitalised(result_words(test.target, result)) for result in Result}
+    shown = {
+        "Resident": names,
+        "Result": [words[result] for result in screened.results.result.tolist()],
+        "Risk": ["" if risk is None else percent(risk) for risk in table["risk"]],
+        "Cost": [amount(cost) for cost in table["cost"]],
+    }
+    for key, heading in (("unlike_anyone", "Unlike anyone"), ("next", "Collect next")):
+        if key in table:
+            shown[heading] = [text.replace(";", ", ") for text in table[key]]
+    # What everyone was asked would fill the column and tell nobody apart.
+    results, titles = screened.results, [column.title for column in test.features]
+    everyone = results.round_asked.min(axis=0) > 0
+    if (results.round_asked[:, ~everyone] > 0).any():
+        shown["Asked, beyond what everyone was"] = [
+            ", ".join(titles[item] for item in results.asked_in_order(at) if not everyone[item])
+            for at in range(len(screened))
+        ]
+    return _Listing(screened, list(shown), list(zip(*shown.values(), strict=True)), names)

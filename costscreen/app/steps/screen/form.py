@@ -1,0 +1,179 @@
+"""A resident's answers. The form grows as the test asks for more."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from costscreen.app.widgets import Label, clear, column, row, scrolling
+from costscreen.common.arrays import Flags, Floats
+from costscreen.common.errors import InputError
+from costscreen.export.words.phrases import answer_names
+from costscreen.records import Column, code_answer
+from costscreen.records.numbers import number_text
+
+UNKNOWN = "Unknown"
+_EDITOR_WIDTH = 170
+
+
+class _Choices(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling the form must not change an answer.
+        event.ignore()
+
+
+class AnswerRow(QWidget):
+    """`value` is coded, NaN if the answer is unobtainable, and None if there is none yet."""
+
+    edited = Signal()
+
+    def __init__(self, feature: Column) -> None:
+        super().__init__()
+        self.setProperty("role", "clear")
+        self.value: float | None = None
+        self._feature = feature
+        self._mark, self._title = Label(role="strong"), Label(feature.title, wrap=True)
+        self._mark.setFixedWidth(self.fontMetrics().height())
+        self.problem = Label(role="error", wrap=True)
+        self.problem.hide()
+        self.editor: QComboBox | QLineEdit
+        if feature.levels:
+            self.editor = choices = _Choices()
+            choices.addItems(["", *answer_names(feature), UNKNOWN])
+            choices.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            choices.activated.connect(self._chosen)
+        else:
+            self.editor = typed = QLineEdit()
+            typed.setPlaceholderText(f"Number or {UNKNOWN}")
+            typed.editingFinished.connect(self._typed)
+        self.editor.setFixedWidth(_EDITOR_WIDTH)
+        self.editor.setAccessibleName(feature.title)
+        self.setLayout(
+            column(row(self._mark, (self._title, 1), self.editor), self.problem, spacing=2)
+        )
+
+    def set_value(self, value: float | None) -> None:
+        self.value = value
+        self.problem.hide()
+        if isinstance(self.editor, QComboBox):
+            unknown = self.editor.count() - 1
+            index = 0 if value is None else unknown if np.isnan(value) else int(value) + 1
+            self.editor.setCurrentIndex(index)
+        else:
+            text = "" if value is None else UNKNOWN if np.isnan(value) else number_text(value)
+            self.editor.setText(text)
+
+    def set_state(self, wanted: bool, used: bool) -> None:
+        self._mark.setText("▸" if wanted else "")
+        self._title.set_role("strong" if wanted else "" if used else "muted")
+
+    def _chosen(self, index: int) -> None:
+        unknown = index > len(self._feature.levels)
+        self.value = None if index == 0 else np.nan if unknown else index - 1.0
+        self.edited.emit()
+
+    def _typed(self) -> None:
+        assert isinstance(self.editor, QLineEdit)
+        text = self.editor.text().strip()
+        try:
+            self.set_value(code_answer(self._feature, text) if text else None)
+        except InputError as error:
+            self.value = None
+            self.problem.setText(str(error))
+            self.problem.show()
+        self.edited.emit()
+
+
+class AnswerForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, tab_after: QWidget) -> None:
+        super().__init__()
+        self.setProperty("role", "clear")
+        self._tab_after, self._answering = tab_after, False
+        self.edited.connect(self._note_edit)
+        self.rows: dict[int, AnswerRow] = {}
+        self._features: Sequence[Column] = ()
+        self._order: list[int] = []
+        self._list = column(spacing=4)
+        content = column(self._list, None)
+        content.setContentsMargins(0, 0, 8, 0)
+        self._area = scrolling(content)
+        self.setLayout(column(self._area))
+
+    def set_features(self, features: Sequence[Column]) -> None:
+        """An empty form. A row is made when it is first needed."""
+        clear(self._list)
+        self._features, self.rows, self._order = features, {}, []
+
+    def answers(self) -> tuple[Floats, Flags]:
+        """The coded values, and which features have no answer yet."""
+        values, unanswered = (
+            np.full(len(self._features), np.nan),
+            np.ones(len(self._features), bool),
+        )
+        for feature, each in self.rows.items():
+            if each.value is not None:
+                values[feature], unanswered[feature] = each.value, False
+        return values, unanswered
+
+    def fill(self, values: Floats, unanswered: Flags, order: Sequence[int]) -> None:
+        self.set_features(self._features)
+        for feature in dict.fromkeys([*order, *np.flatnonzero(~unanswered).tolist()]):
+            if not unanswered[feature]:
+                self._row(feature).set_value(float(values[feature]))
+        self._order = list(self.rows)
+
+    def arrange(self, used: Sequence[int], wanted: Sequence[int], others: Sequence[int]) -> None:
+        """Show these and whatever has an answer. A row on show keeps its place."""
+        answered = [feature for feature, each in self.rows.items() if each.value is not None]
+        mistyped = [feature for feature, each in self.rows.items() if not each.problem.isHidden()]
+        needed = dict.fromkeys([*used, *wanted, *answered, *mistyped, *others])
+        new = [feature for feature in needed if feature not in self._order]
+        self._order = [feature for feature in self._order if feature in needed] + new
+        for feature in new:
+            self._list.removeWidget(self._row(feature))
+            self._list.addWidget(self.rows[feature])
+        for feature, each in self.rows.items():
+            each.setVisible(feature in needed)
+            each.set_state(feature in wanted and each.value is None, feature in (*used, *wanted))
+        for first, second in pairwise(
+            [self._tab_after, *(self.rows[f].editor for f in self._order)]
+        ):
+            self.setTabOrder(first, second)
+        if open_rows := [f for f in self._order if f in wanted and self.rows[f].value is None]:
+            self._scroll_to(open_rows[0])
+            # Tab from the last answer leaves the form before the next question is on it.
+            left = not self.isAncestorOf(self.window().focusWidget())
+            if self._answering and left and open_rows[0] in new:
+                self.rows[open_rows[0]].editor.setFocus()
+        self._answering = False
+
+    def go_to(self, feature: int) -> None:
+        """Put the cursor in a feature's row, whether or not the test has asked for it."""
+        if feature not in self._order:
+            self._order.append(feature)
+            self._list.removeWidget(self._row(feature))
+            self._list.addWidget(self.rows[feature])
+            self.rows[feature].show()
+        self.rows[feature].editor.setFocus()
+        self._scroll_to(feature)
+
+    def _note_edit(self) -> None:
+        self._answering = True
+
+    def _scroll_to(self, feature: int) -> None:
+        # A new row has no place until the layout has run.
+        wanted = self.rows[feature]
+        QTimer.singleShot(20, wanted, lambda: self._area.ensureWidgetVisible(wanted, 0, 40))
+
+    def _row(self, feature: int) -> AnswerRow:
+        if feature not in self.rows:
+            self.rows[feature] = made = AnswerRow(self._features[feature])
+            made.edited.connect(self.edited)
+            made.hide()
+            self._list.addWidget(made)
+        return self.rows[feature]

@@ -1,0 +1,126 @@
+"""Say what to collect next for each row of part-filled records, by a saved test or by iCARE."""
+
+import argparse
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from costscreen.cli.console import Console, say, say_written
+from costscreen.cli.reading_options import add_file_options, import_plan, missing_codes, pairs
+from costscreen.common.errors import InputError
+
+if TYPE_CHECKING:
+    from costscreen.screens import ScreeningTest
+
+_FOR_ICARE = ("outcome", "positive", "index_above", "budget", "cap", "min_sensitivity", "set")
+_COMMONEST = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("test", metavar="SCREEN|POOL", help="a saved test or, with --costs, known cases for iCARE")
+    add("records", metavar="RECORDS", help="a blank is not yet asked; Unknown is unobtainable")
+    add("--out", required=True, metavar="NEXT.csv", help="a .csv or .xlsx file to write")
+    add("--id", dest="id_column", metavar="COLUMN", help="the resident's number, copied first")
+
+    add = parser.add_argument_group("iCARE, from a pool of known cases").add_argument
+    add("--costs", metavar="SHEET", help="the cost sheet: a row for each candidate feature")
+    add("--outcome", metavar="COLUMN", help="in the pool")
+    add("--positive", action="append", metavar="VALUE", help="an answer of the outcome to find")
+    add("--index-above", type=float, metavar="CUT-OFF", help="a frailty index, such as 0.21")
+    add("--budget", type=float, metavar="COST", help="a mean cost; without it, go on until sure")
+    add("--cap", type=float, metavar="COST", help="the most that any one person may cost")
+    add("--min-sensitivity", type=float, metavar="P", help="sets the cut-off")
+    add("--set", action="append", metavar="icare.OPTION=VALUE", help="see: costscreen methods")
+    add_file_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from costscreen.api.outputs import check_outputs
+    from costscreen.api.reading import Import
+    from costscreen.export import write_results
+    from costscreen.records.words import counted
+    from costscreen.screens import Result
+    from costscreen.study.consulting import consult_records
+
+    plan, out = import_plan(arguments.records, arguments), Path(arguments.out)
+    inputs = (arguments.test, arguments.costs, *(source.path for source in plan.sources))
+    check_outputs([out], filter(None, inputs))
+    with Console() as console:
+        reading = Import(plan, partial(console.progress, "Reading"))
+        reading.set_missing(missing_codes(arguments))
+        test = _icare(arguments, console) if arguments.costs else _saved(arguments)
+        progress = partial(console.progress, "Recommending")
+        screened = consult_records(test, reading.records(), arguments.id_column, True, progress)
+        for warning in screened.warnings:
+            console.note(warning)
+    write_results(screened, out)
+    waiting = screened.count(Result.WAITING)
+    say(f"{counted(len(screened), 'row')}: {waiting:,} waiting for answers.")
+    wanted = Counter(test.features[each].name for each in screened.results.wanted.nonzero()[1])
+    if wanted:
+        commonest = (f"{name} ({rows:,})" for name, rows in wanted.most_common(_COMMONEST))
+        say(f"Most often next: {', '.join(commonest)}.")
+    say_written([out])
+    return 0
+
+
+def _saved(arguments: argparse.Namespace) -> "ScreeningTest":
+    from costscreen.export import load_screen
+    from costscreen.records import SUFFIXES
+
+    for_icare = any(getattr(arguments, name) is not None for name in _FOR_ICARE)
+    if for_icare or arguments.test.lower().endswith(tuple(SUFFIXES)):
+        raise InputError(
+            "To recommend by iCARE, give the known cases first, with their cost sheet (--costs) "
+            "and outcome. To use a saved test, give its screen.json and none of iCARE's options."
+        )
+    return load_screen(arguments.test)
+
+
+def _icare(arguments: argparse.Namespace, console: Console) -> "ScreeningTest":
+    from costscreen.api.question import question_of
+    from costscreen.api.reading import Import
+    from costscreen.cohort import Outcome, build_cohort, check_cohort, read_cost_sheet
+    from costscreen.methods.icare import ICARE, IcareOptions
+    from costscreen.methods.method import Task
+    from costscreen.methods.options import parse_options
+    from costscreen.validation import Goal, Settings
+    from costscreen.validation.folds import outer_folds
+    from costscreen.validation.jobs import check_affordable
+
+    if arguments.outcome and arguments.index_above is not None:
+        raise InputError("Give an outcome column or a cut-off for the index, not both.")
+    given = pairs(arguments.set or (), "--set", "icare.OPTION=VALUE")
+    options = parse_options(
+        ICARE.name, IcareOptions, {name.removeprefix("icare."): given[name] for name in given}
+    )
+    goal = Goal(arguments.budget, min_sensitivity=arguments.min_sensitivity, cap=arguments.cap)
+    reading = Import(arguments.test, partial(console.progress, "Reading"))
+    # A code for no answer means the same in the pool, whose other reading options are its own.
+    found, codes = reading.records(), missing_codes(arguments)
+    reading.set_missing({name: codes[name] for name in codes if name == "*" or name in found})
+    records = reading.records()
+    outcome = arguments.outcome and Outcome(arguments.outcome, tuple(arguments.positive or ()))
+    question = question_of(
+        records, read_cost_sheet(arguments.costs), None, outcome, arguments.index_above
+    )
+    if arguments.id_column and arguments.id_column in records:
+        question = replace(question, id_column=arguments.id_column)
+    cohort = build_cohort(records, question)
+    # A pool too small to be validated is too small to advise from.
+    outer_folds(cohort, Settings())
+    check_affordable(cohort, Settings(goal=goal))
+    for finding in check_cohort(records, question, cohort):
+        console.note(finding.message)
+    console.note("These risks are not validated here. For figures, run: design --method icare")
+    task = Task(
+        cohort,
+        (cohort.costs.total if goal.budget is None else goal.budget,),
+        min_sensitivity=goal.min_sensitivity,
+        cap=goal.cap,
+        progress=partial(console.progress, "Learning from the known cases"),
+    )
+    return ICARE.design(task, options)[0]
