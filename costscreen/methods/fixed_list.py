@@ -8,13 +8,14 @@ from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress
 from costscreen.methods.method import Preview, Task
 from costscreen.methods.training import deficit_directions, graded_outcome, search_rows
+from costscreen.methods.tree_nodes import flowchart_nodes
 from costscreen.models.calibration import Calibration, calibrate
 from costscreen.models.encoding import Style, learn_encoding, significant
 from costscreen.models.linear import LinearSubsets
 from costscreen.models.ordering import ForwardSelection, greedy_order
 from costscreen.models.terms import Term
 from costscreen.models.tree import BinnedTerms, Tree, TreeSubsets
-from costscreen.screens import Flowchart, Known, Node, Screen, ScreeningTest, Stage, StagedScore
+from costscreen.screens import Flowchart, Known, Screen, ScreeningTest, Stage, StagedScore
 from costscreen.stats.cutoffs import between_observed, choose_cutoff
 from costscreen.stats.logit import logit
 
@@ -104,7 +105,7 @@ class FixedLists:
     def _screen(self, features: Flags, columns: Ints, calibration: Calibration) -> Screen:
         required = self._task.cohort.costs.always
         if isinstance(self._final, TreeSubsets):
-            nodes = _flowchart_nodes(self._final.fit(columns), self._binned, calibration)
+            nodes = flowchart_nodes(self._final.fit(columns), self._binned, calibration)
             used = {node.question.feature for node in nodes if node.question}
             return Flowchart(nodes, tuple(sorted({*required, *used})))
         intercept, weights = self._encoding.unscaled(self._final.fit(columns, self._directions))
@@ -163,16 +164,3 @@ class FixedLists:
             return TreeSubsets(bins, self._binned.sizes, target, weights, fold)
         matrix = self._encoding.matrix(self._task.cohort.values[rows])
         return LinearSubsets(matrix, target, weights, fold, hinge=self._classifier == "svm")
-
-
-def _flowchart_nodes(tree: Tree, binned: BinnedTerms, calibration: Calibration) -> tuple[Node, ...]:
-    reached, nodes = [0], []
-    for heap in reached:
-        risk = float(calibration.risk(tree.score[heap]))
-        if tree.column[heap] < 0:
-            nodes.append(Node(risk))
-        else:
-            question = binned.question(tree.column[heap], tree.first_yes[heap])
-            nodes.append(Node(risk, question, yes=len(reached) + 1, no=len(reached)))
-            reached += [2 * heap + 1, 2 * heap + 2]
-    return tuple(nodes)

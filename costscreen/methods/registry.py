@@ -8,6 +8,7 @@ from costscreen.methods.method import Method
 from costscreen.methods.random_order import RANDOM_ORDER
 from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
 from costscreen.methods.staged import STAGED
+from costscreen.methods.staged.counting import COUNT_DEFICITS
 
 _ALL = (
     GENETIC,
@@ -21,6 +22,7 @@ _ALL = (
     ALL_FEATURES,
     CHEAPEST_FIRST,
     GREEDY,
+    COUNT_DEFICITS,
     RANDOM_ORDER,
     GLOBAL_SHAP,
     FORWARD,
@@ -31,7 +33,7 @@ METHODS = {method.name: method for method in _ALL}
 
 DEFAULT_METHODS = ("genetic", "staged")
 # Drawn beside whatever is asked for, where they apply.
-DEFAULT_REFERENCES = ("free-only", "all-features", "cheapest-first", "greedy")
+DEFAULT_REFERENCES = ("free-only", "all-features", "cheapest-first", "greedy", "count-deficits")
 
 
 def find_method(name: str) -> Method:

@@ -7,9 +7,6 @@ from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.models.encoding import Encoding
 from costscreen.stats.logit import expit
 
-# The width of the soft edge, in standard deviations of the index.
-_SOFTNESS = 0.3
-
 
 def graded_outcome(cohort: Cohort) -> Floats:
     """The outcome from 0 to 1. For an index it is graded near the cut-off.
@@ -20,7 +17,9 @@ def graded_outcome(cohort: Cohort) -> Floats:
     if cohort.surplus is None:
         return cohort.positive.astype(float)
     margin = cohort.surplus.sum(axis=1)
-    return expit(margin / (_SOFTNESS * margin.std()))
+    # The edge's width in standard deviations: more people can bear a sharper one.
+    softness = np.clip(14 / np.sqrt(len(cohort)), 0.15, 0.8)
+    return expit(margin / (softness * margin.std()))
 
 
 def search_rows(cohort: Cohort, most: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

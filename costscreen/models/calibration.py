@@ -31,10 +31,17 @@ def calibrate(scores: Floats, positive: Flags) -> Calibration:
     """Platt's scaling. His softened labels keep the risk off 0 and 1 when classes separate."""
     cases = positive.sum()
     target = np.where(positive, (cases + 1) / (cases + 2), 1 / (len(positive) - cases + 2))
+    return calibrate_to_risks(scores, target)
+
+
+def calibrate_to_risks(
+    scores: Floats, target: Floats, weights: Floats | None = None
+) -> Calibration:
+    """The curve through risks, (rows,), that are themselves calibrated."""
     centre, spread = scores.mean(), scores.std()
     spread = spread if spread > 1e-9 else 1.0
     matrix = np.stack([np.ones(len(scores)), (scores - centre) / spread])
-    offset, slope = fit_linear(matrix, target, ridge(2, 0.01))
+    offset, slope = fit_linear(matrix, target, ridge(2, 0.01), weights)
     if slope < _LEAST_SLOPE:
-        offset, slope = logit(positive.mean()), _LEAST_SLOPE
+        offset, slope = logit(np.average(target, weights=weights)), _LEAST_SLOPE
     return Calibration(float(slope / spread), float(offset - slope * centre / spread))

@@ -18,6 +18,9 @@ Style = Literal["line", "curve", "bands"]
 _FEWEST_BLANKS = 15
 _FEWEST_IN_CATEGORY = 5
 _MOST_CATEGORIES = 30
+_FEW_VALUES = 12
+# A number gets a step of its own where one cut explains this share of the outcome's entropy.
+_THRESHOLD_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +59,11 @@ class Encoding:
 
 
 def learn_encoding(
-    features: Sequence[Column], values: Floats, positive: Flags, style: Style = "line"
+    features: Sequence[Column],
+    values: Floats,
+    positive: Flags,
+    style: Style = "line",
+    extra: Sequence[Term] = (),
 ) -> Encoding:
     """A blank takes each term's mean, and has its own term where blanks are common."""
     terms: list[Term] = []
@@ -65,6 +72,8 @@ def learn_encoding(
         answers = values[:, position : position + 1].copy()
         seen = ~np.isnan(answers[:, 0])
         own = _terms_for(column, answers[seen, 0], positive[seen], style)
+        own += [replace(term, feature=0) for term in extra if term.feature == position]
+        own = list(dict.fromkeys(own))
         for term, worth in zip(own, term_values(own, answers[seen]), strict=True):
             if worth.min() < worth.max():
                 mean = significant(worth.mean(), 6)
@@ -96,15 +105,39 @@ def _terms_for(column: Column, answers: Floats, positive: Flags, style: Style) -
         common = sorted(level for level in levels if counts[level] >= _FEWEST_IN_CATEGORY)
         return [Term(0, "is", float(level)) for level in common]
     knots = _knots(answers, positive, style)
+    steps = [] if style == "line" else _threshold(answers, positive)
     if style == "bands":
-        return [Term(0, "from", knot) for knot in knots[1 : None if len(knots) < 6 else -1]]
-    return [Term(0, "ramp", low, high) for low, high in pairwise(knots)]
+        steps += knots[1 : None if len(knots) < 6 else -1]
+    ramps = [] if style == "bands" else [Term(0, "ramp", *stretch) for stretch in pairwise(knots)]
+    return ramps + [Term(0, "from", at) for at in sorted(set(steps))]
+
+
+def _threshold(answers: Floats, positive: Flags) -> list[float]:
+    """Where the risk jumps, if it does: many laboratory tests define a disease by a limit."""
+    distinct, level = np.unique(answers, return_inverse=True)
+    if len(distinct) <= _FEW_VALUES or min(positive.sum(), (~positive).sum()) < _FEWEST_BLANKS:
+        return []
+    cases, controls = np.bincount(level, positive).cumsum(), np.bincount(level, ~positive).cumsum()
+    left = _entropy(cases, controls) + _entropy(cases[-1] - cases, controls[-1] - controls)
+    best = int(left.argmin())
+    if left[best] > (1 - _THRESHOLD_SHARE) * left[-1]:
+        return []
+    below, above = distinct[best : best + 2]
+    roundings = (significant((below + above) / 2, digits) for digits in range(1, 18))
+    return [next(at for at in roundings if below < at <= above)]
+
+
+def _entropy(cases: Floats, controls: Floats) -> Floats:
+    def spread(count: Floats) -> Floats:
+        return count * np.log(np.maximum(count, 1))
+
+    return spread(cases + controls) - spread(cases) - spread(controls)
 
 
 def _knots(answers: Floats, positive: Flags, style: Style) -> list[float]:
     """Where a number's stretches meet. The outer two tame outliers and typing slips."""
     distinct = np.unique(answers)
-    few = len(distinct) <= 12
+    few = len(distinct) <= _FEW_VALUES
     ends = distinct[[0, -1]] if few else np.quantile(answers, [0.005, 0.995], method="nearest")
     ends = distinct[[0, -1]] if ends[0] == ends[1] else ends
     cases = positive.sum()

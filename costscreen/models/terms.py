@@ -1,13 +1,14 @@
 """Terms: the columns that a model sees. Each is a plain function of one feature's answer."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from numba import njit
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.arrays import Flags, Floats, Ints
 
 Shape = Literal["ramp", "from", "is", "blank"]
 _SHAPES = ("ramp", "from", "is", "blank")
@@ -36,6 +37,24 @@ def pack(terms: Sequence[Term]) -> Floats:
     """Terms as an array for the kernels: (terms, 5)."""
     rows = [(t.feature, _SHAPES.index(t.shape), t.at, t.to, t.if_blank) for t in terms]
     return np.array(rows, float).reshape(-1, 5)
+
+
+def blanks_apart(terms: Sequence[Term], features: Flags) -> tuple[tuple[Term, ...], Floats]:
+    """Let one "blank" term carry all that a blank is worth for `features`, and merge equal terms.
+
+    Returns the new terms, and the matrix (new, old) that turns old weights into new ones.
+    """
+    shares: dict[Term, Floats] = defaultdict(lambda: np.zeros(len(terms)))
+    for position, term in enumerate(terms):
+        if features[term.feature] and term.shape != "blank":
+            shares[replace(term, if_blank=0.0)][position] += 1
+            shares[Term(term.feature, "blank", if_blank=1.0)][position] += term.if_blank
+        else:
+            shares[term][position] += 1
+    merged = sorted(shares, key=lambda term: (term.feature, term.shape == "blank", term.at))
+    return tuple(merged), np.array([shares[term] for term in merged]).reshape(
+        len(merged), len(terms)
+    )
 
 
 def term_values(terms: Sequence[Term], values: Floats) -> Floats:

@@ -121,4 +121,5 @@ GENETIC = Method(
     "Breeds the best fixed list of items for each budget. Everyone is asked the same.",
     design,
     GeneticOptions,
+    makes_scores=lambda options: options.classifier != "tree",
 )

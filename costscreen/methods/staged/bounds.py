@@ -4,16 +4,11 @@ Going on from a rung is worth the chance that later answers overturn today's res
 how wrong it would then be, less a price for each unit of cost. Every price gives a set of bounds.
 """
 
-from functools import cache
-
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.arrays import Floats, Ints
 from costscreen.methods.staged.ladder import Ladder
-from costscreen.models.solver import kernel
 from costscreen.stats.logit import expit, logit
-
-from costscreen.methods.staged.fitting import K
 
 # Log-odds from the cut-off. No grid point lies on the cut-off itself.
 _STEP = 0.125
@@ -35,8 +30,8 @@ class Induction:
         cheapest = steps[steps > 0].min(initial=np.inf)
         span = ladder.costs[-1] - ladder.costs[0]
         self.prices = np.geomspace(0.5 / cheapest, 1e-4 / span, _PRICES) if span else np.zeros(1)
-        self._moves = cache(self._estimate_moves)
-        self._worth = cache(self._worth_of_going_on)
+        self._moves: dict[tuple[int, ...], Floats] = {}
+        self._worths: dict[tuple[int, ...], Floats] = {}
 
     def bounds(self, stops: tuple[int, ...]) -> Floats:
         """(prices, stops, 2): go on while the log-odds lie strictly between the two."""
@@ -52,14 +47,19 @@ class Induction:
         start = np.bincount(_cell(self._paths[0]), self._ladder.weights, len(GRID))
         return start @ self._worth(stops).clip(0) / start.sum()
 
-    def _worth_of_going_on(self, stops: tuple[int, ...]) -> Floats:
-        """(grid, prices), at the first of `stops`."""
+    def _worth(self, stops: tuple[int, ...]) -> Floats:
+        """What going on from the first of `stops` is worth, (grid, prices)."""
         if len(stops) == 1:
             return np.zeros((len(GRID), len(self.prices)))
-        moves = self._moves(stops[0], stops[1])
-        overturned = (moves * (GRID[:, None] * GRID < 0)) @ self._stake
-        cost = self._ladder.costs[stops[1]] - self._ladder.costs[stops[0]]
-        return overturned[:, None] + moves @ self._worth(stops[1:]).clip(0) - cost * self.prices
+        if stops not in self._worths:
+            if stops[:2] not in self._moves:
+                self._moves[stops[:2]] = self._estimate_moves(*stops[:2])
+            moves = self._moves[stops[:2]]
+            overturned = (moves * (GRID[:, None] * GRID < 0)) @ self._stake
+            later = moves @ self._worth(stops[1:]).clip(0)
+            cost = self._ladder.costs[stops[1]] - self._ladder.costs[stops[0]]
+            self._worths[stops] = overturned[:, None] + later - cost * self.prices
+        return self._worths[stops]
 
     def _estimate_moves(self, start: int, end: int) -> Floats:
         """(grid, grid): where someone at each score goes, borrowing the steps of people nearby."""
@@ -71,7 +71,7 @@ class Induction:
         weights, slots = self._ladder.weights, size * (2 * size - 1)
         steps = np.bincount(slot, weights * (1 - part), slots)
         steps += np.bincount(slot + 1, weights * part, slots)
-        width = K.get("bw", 3) * len(step) ** -0.2
+        width = 3 * len(step) ** -0.2
         nearness = np.exp(-0.5 * ((GRID[:, None] - GRID) / width) ** 2) + 1e-12
         steps = nearness @ steps.reshape(size, -1)
         landing = (np.arange(size)[:, None] + np.arange(1 - size, size)).clip(0, size - 1)
@@ -91,15 +91,3 @@ def _reach(worth: Floats) -> Floats:
     before, after = spent[np.maximum(first - 1, 0), price], spent[first, price]
     crossing = np.divide(before, before - after, out=np.zeros(len(first)), where=first > 0)
     return np.where(first > 0, (first - 0.5 + crossing) * _STEP, 0.0)
-
-
-@kernel
-def climb(paths: Floats, held: Flags, stops: Ints, bounds: Floats) -> Ints:
-    """The rung at which each row stops. paths, held: (rungs, rows); bounds: (stops, 2)."""
-    reached = np.empty(paths.shape[1], np.int64)
-    for row in range(len(reached)):
-        for position, rung in enumerate(stops):
-            reached[row] = rung
-            if not (held[rung, row] or bounds[position, 0] < paths[rung, row] < bounds[position, 1]):
-                break
-    return reached

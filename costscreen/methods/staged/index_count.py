@@ -48,9 +48,7 @@ def index_count(cohort: Cohort) -> IndexCount | None:
     if not weights:
         return None
     deficits = len(cohort.deficits.features)
-    return IndexCount(
-        tuple(weights), np.array([*weights.values()]), base, settles, above, deficits
-    )
+    return IndexCount(tuple(weights), np.array([*weights.values()]), base, settles, above, deficits)
 
 
 def _steps(

@@ -7,7 +7,6 @@ import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.arrays import Flags, Floats, Ints
-from costscreen.models.calibration import calibrate
 from costscreen.models.terms import Term
 from costscreen.screens import Stage
 
@@ -35,9 +34,7 @@ class Ladder:
 class Rung:
     """A fitted rung. Its scores are (training rows,)."""
 
-    items: tuple[int, ...]
-    intercept: float
-    weights: Floats
+    stage: Stage
     unseen: Floats
     seen: Floats
 
@@ -57,18 +54,15 @@ def build_ladder(
     sample: tuple[Ints, Floats],
     whole_points: bool = False,
 ) -> Ladder:
-    """Calibrate each rung on every row, and keep the paths of the `sample`'s rows."""
+    """Keep the paths of the `sample`'s rows, which have weights."""
     rows, weights = sample
-    calibrations = [calibrate(rung.unseen, cohort.positive) for rung in rungs]
+    calibrations = [rung.stage.calibration for rung in rungs]
     slopes, offsets = np.array([(c.slope, c.offset) for c in calibrations]).T[:, :, None]
-    collected = collected_by([rung.items for rung in rungs], len(cohort.features))
+    collected = collected_by([rung.stage.items for rung in rungs], len(cohort.features))
     blanks = collected.astype(np.float32) @ np.isnan(cohort.values[rows]).T
     return Ladder(
         terms=terms,
-        rungs=tuple(
-            Stage(rung.items, rung.intercept, tuple(rung.weights.tolist()), calibration)
-            for rung, calibration in zip(rungs, calibrations, strict=True)
-        ),
+        rungs=tuple(rung.stage for rung in rungs),
         unseen=slopes * np.array([rung.unseen[rows] for rung in rungs]) + offsets,
         seen=slopes * np.array([rung.seen[rows] for rung in rungs]) + offsets,
         held=2 * blanks > collected.sum(axis=1, keepdims=True),

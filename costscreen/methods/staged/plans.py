@@ -1,5 +1,6 @@
 """From ladders to a test for each budget: try every price, and keep the best plan that fits."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -10,7 +11,8 @@ from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
-from costscreen.methods.staged.bounds import Induction, climb
+from costscreen.methods.staged.bounds import Induction
+from costscreen.methods.staged.climbing import Climbers, furthest_rung
 from costscreen.methods.staged.ladder import Ladder
 from costscreen.screens import ScreeningTest, Stage, StagedScore
 from costscreen.stats.cutoffs import sensitivity_aim
@@ -18,7 +20,10 @@ from costscreen.stats.logit import expit, logit
 
 # Rungs kept beyond the last useful one, for people whose answers were mostly unobtainable.
 _SPARE_RUNGS = 2
-_BATCH_ENDS = 11
+# With a limit on rounds, batches may end at about this many places along the ladder.
+_BATCH_ENDS = 14
+# Bounds this close in log-odds are not worth trying apart.
+_SAME_BOUNDS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,8 @@ class Plan:
     # Expected from out-of-fold risks, which scatter less than counting right answers does.
     sensitivity: float
     specificity: float
+    # The sensitivity by count, as a check on the expected one.
+    found: float
 
 
 def tests_for_budgets(
@@ -44,9 +51,10 @@ def tests_for_budgets(
     marks = iter(np.linspace(0, 1, len(ladders) * len(cutoffs), endpoint=False))
     plans: list[Plan] = []
     for ladder in ladders:
+        climbers = Climbers(ladder)
         for cutoff in cutoffs:
             mark = next(marks)
-            plans += _plans(ladder, cutoff, rounds, part_of(progress, mark, mark))
+            plans += _plans(ladder, climbers, cutoff, rounds, part_of(progress, mark, mark))
     plans.sort(key=lambda plan: plan.mean_cost)
     costs = np.array([plan.mean_cost for plan in plans])
     merit = _merit(task, plans)
@@ -75,40 +83,23 @@ def _merit(task: Task, plans: Sequence[Plan]) -> Floats:
     if task.min_sensitivity is None:
         return sensitivity + specificity
     aim = sensitivity_aim(task.min_sensitivity, int(task.cohort.positive.sum()))
+    sensitivity = np.minimum(sensitivity, [plan.found for plan in plans])
     return np.where(sensitivity >= aim - SLACK, 2 + specificity, sensitivity)
 
 
-def _plans(ladder: Ladder, cutoff: float, rounds: int, progress: Progress) -> Iterator[Plan]:
+def _plans(
+    ladder: Ladder, climbers: Climbers, cutoff: float, rounds: int, progress: Progress
+) -> Iterator[Plan]:
     induction = Induction(ladder, cutoff)
-    rows, weights = np.arange(len(ladder.weights)), ladder.weights
-    risks = expit(ladder.unseen)
-    # The last rung knows most, so its risk is the best guess at who is positive.
-    cases = weights * (risks[-1] + ladder.positive) / 2
-    controls = weights - cases
     for stops in _schedules(induction, len(ladder.rungs), rounds, progress):
         before = None
         for bounds in induction.bounds(stops):
-            if before is not None and np.allclose(bounds, before, atol=0.004):
+            if before is not None and np.abs(bounds - before).max() < _SAME_BOUNDS:
                 continue
             progress(0.0)
-            before = bounds
-            kept = _useful_stops(ladder, bounds)
-            rungs = np.array(stops[:kept])
-            reached = climb(ladder.unseen, ladder.held, rungs, bounds)
-            risk = risks[reached, rows]
-            referred = (risk >= cutoff) | ladder.held[reached, rows]
-            spent = ladder.costs[climb(ladder.seen, ladder.held, rungs, bounds)]
-            cases = weights * risk
-            controls = weights - cases
-            yield Plan(
-                ladder,
-                cutoff,
-                stops[:kept],
-                bounds[:kept],
-                float(np.average(spent, weights=weights)),
-                float(cases @ referred / cases.sum()),
-                float(controls @ ~referred / controls.sum()),
-            )
+            before, kept = bounds, _useful_stops(ladder, stops, bounds)
+            figures = climbers.figures(stops[:kept], bounds, cutoff)
+            yield Plan(ladder, cutoff, stops[:kept], bounds[:kept], *figures)
 
 
 def _schedules(
@@ -117,7 +108,7 @@ def _schedules(
     """The rungs at which to allow a stop: all of them, or the best few for some price."""
     if not rounds or rungs <= rounds + 1:
         return [tuple(range(rungs))]
-    ends = np.unique(np.geomspace(1, rungs - 1, _BATCH_ENDS + 3).round().astype(int)).tolist()
+    ends = np.unique(np.geomspace(1, rungs - 1, _BATCH_ENDS).round().astype(int)).tolist()
     schedules = [(0, *batch_ends) for batch_ends in combinations(ends, min(rounds, len(ends)))]
     values = []
     for stops in schedules:
@@ -126,16 +117,16 @@ def _schedules(
     return [schedules[best] for best in np.unique(np.argmax(values, axis=0))]
 
 
-def _useful_stops(ladder: Ladder, bounds: Floats) -> int:
+def _useful_stops(ladder: Ladder, stops: tuple[int, ...], bounds: Floats) -> int:
     last = int((bounds[:, 0] >= bounds[:, 1]).argmax())
-    return last + 1 + (_SPARE_RUNGS if ladder.held[last].any() else 0)
+    return last + 1 + (_SPARE_RUNGS if ladder.held[stops[last]].any() else 0)
 
 
 def _screen(plan: Plan) -> StagedScore:
     """The plan's rungs as stages, without the rungs and terms that nobody would use."""
     ladder = plan.ladder
-    reached = climb(ladder.seen, ladder.held, np.array(plan.stops), plan.bounds)
-    stops = [stop for stop in plan.stops if stop <= reached.max()]
+    furthest = furthest_rung(ladder, plan.stops, plan.bounds)
+    stops = [stop for stop in plan.stops if stop <= furthest]
     used: Ints = np.flatnonzero(np.any([ladder.rungs[stop].weights for stop in stops], axis=0))
     stages: list[Stage] = []
     for position, stop in enumerate(stops):
@@ -147,6 +138,8 @@ def _screen(plan: Plan) -> StagedScore:
         )
         if stop != stops[-1]:
             below, above = (rung.calibration.score_at(r) for r in expit(plan.bounds[position]))
+            if ladder.whole_points:
+                below, above = float(math.floor(below)), float(math.ceil(above))
             stage = replace(stage, stop_below=below, stop_above=above)
         stages.append(stage)
     if not stages[0].items and len(stages) > 1:

@@ -1,0 +1,120 @@
+"""A small flowchart over the teacher's features, grown once for each price of cost."""
+
+import numpy as np
+
+from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.progress import part_of
+from costscreen.methods.budgets import SLACK
+from costscreen.methods.distilling.lesson import Lesson, take_lesson
+from costscreen.methods.method import Task
+from costscreen.methods.tree_nodes import flowchart_nodes
+from costscreen.models.calibration import Calibration, calibrate
+from costscreen.models.encoding import learn_encoding
+from costscreen.models.tree import DEPTH, BinnedTerms, Tree, best_splits, smallest_leaf
+from costscreen.screens import Flowchart, Known, Result, ScreeningTest, administer
+from costscreen.stats.cutoffs import between_observed, choose_cutoff
+from costscreen.stats.logit import logit
+from costscreen.stats.metrics import two_by_two
+
+_PRICES = 16
+_INNER_FOLDS = 3
+_NODES = 2 ** (DEPTH + 1) - 1
+
+
+def distil_to_flowchart(task: Task, tests: list[ScreeningTest]) -> list[ScreeningTest]:
+    cohort, costs = task.cohort, task.cohort.costs
+    grower = _Grower(task, take_lesson(task, tests, part_of(task.progress, 0, 0.6)))
+    extras = costs.of_next(costs.required)
+    paid = extras[extras > 0] if extras.any() else np.ones(1)
+    # The first price is above any gain in entropy, so its flowchart costs nothing extra.
+    prices = np.geomspace(1 / paid.min(), 1e-3 / paid.max(), _PRICES)
+    charts, mean_costs, merits = [], [], []
+    for position, price in enumerate(prices):
+        task.progress(0.6 + 0.4 * position / len(prices))
+        chart, unseen_referred = grower.test(price)
+        results = administer(chart, cohort.values)
+        referred = unseen_referred | (results.result == Result.INCOMPLETE)
+        table = two_by_two(cohort.positive, referred, cohort.weights)
+        charts.append(chart)
+        mean_costs.append(results.cost.mean())
+        merits.append(table.balanced_accuracy.value)
+    affordable = np.array(mean_costs) <= np.array(task.budgets)[:, None] + SLACK
+    return [charts[best] for best in np.where(affordable, merits, -1).argmax(axis=1)]
+
+
+class _Grower:
+    def __init__(self, task: Task, lesson: Lesson) -> None:
+        cohort = task.cohort
+        self._task, self._target = task, lesson.target
+        taught = np.isin(np.arange(len(cohort.features)), lesson.order)
+        encoding = learn_encoding(cohort.features, cohort.values, cohort.positive).only(taught)
+        self._owner, self._binned = encoding.owner, BinnedTerms(encoding.terms, cohort.values)
+        self._fold = task.inner_folds(_INNER_FOLDS)
+        self._everything = Known(cohort.values, np.ones(cohort.values.shape, bool))
+        self._splits: dict[tuple[int, ...], tuple[Floats, Ints]] = {}
+
+    def test(self, price: float) -> tuple[ScreeningTest, Flags]:
+        """The flowchart for a price, and whom the flowcharts of the inner folds refer."""
+        task, cohort = self._task, self._task.cohort
+        scores = np.empty(len(cohort))
+        for fold in range(_INNER_FOLDS):
+            risks = self._chart(self._grow(price, fold), Calibration()).risk(self._everything)
+            scores[self._fold == fold] = logit(risks[self._fold == fold])
+        calibration = calibrate(scores, cohort.positive)
+        cutoff = choose_cutoff(calibration.risk(scores), cohort.positive, task.min_sensitivity)
+        tree = self._grow(price, -1)
+        cutoff = between_observed(cutoff, self._chart(tree, calibration).risk(self._everything))
+        _prune(tree, calibration.risk(tree.score) >= cutoff)
+        return task.test(self._chart(tree, calibration), cutoff), calibration.risk(scores) >= cutoff
+
+    def _chart(self, tree: Tree, calibration: Calibration) -> Flowchart:
+        nodes = flowchart_nodes(tree, self._binned, calibration)
+        return Flowchart(nodes, self._task.cohort.costs.always)
+
+    def _grow(self, price: float, left_out: int) -> Tree:
+        costs, cap = self._task.cohort.costs, np.inf if self._task.cap is None else self._task.cap
+        tree = Tree(np.full(_NODES, -1), np.zeros(_NODES, np.int64), np.zeros(_NODES))
+        waiting = [(0, np.flatnonzero(self._fold != left_out), costs.required, (left_out,))]
+        prior = self._target.mean()
+        while waiting:
+            node, rows, collected, path = waiting.pop()
+            tree.score[node] = logit((self._target[rows].sum() + 2 * prior) / (len(rows) + 2))
+            if 2 * node + 2 >= _NODES or not len(self._owner):
+                continue
+            gains, cuts = self._best_splits(rows, path)
+            extra = costs.of_next(collected)[self._owner]
+            # A split must gain more than chance would, as well as pay for its item.
+            worth = gains - 1 - price * extra * len(rows)
+            worth[costs.of(collected) + extra > cap + SLACK] = -1
+            best = int(worth.argmax())
+            if worth[best] > 0:
+                tree.column[node], tree.first_yes[node] = best + 1, cuts[best]
+                says_yes = self._binned.bins[best + 1, rows] >= cuts[best]
+                collected = collected | (np.arange(len(collected)) == self._owner[best])
+                for answer, members in enumerate((rows[~says_yes], rows[says_yes])):
+                    waiting.append(
+                        (2 * node + 1 + answer, members, collected, (*path, best, answer))
+                    )
+        return tree
+
+    def _best_splits(self, rows: Ints, path: tuple[int, ...]) -> tuple[Floats, Ints]:
+        """Remembered by the path to the node, as trees for like prices share their tops."""
+        if path not in self._splits:
+            self._splits[path] = best_splits(
+                self._binned.bins,
+                self._binned.sizes,
+                np.arange(1, 1 + len(self._owner)),
+                rows,
+                np.ones(len(rows)),
+                self._target[rows],
+                smallest_leaf(len(self._target)),
+            )
+        return self._splits[path]
+
+
+def _prune(tree: Tree, positive: Flags) -> None:
+    """Drop each question whose answers lead to the same result."""
+    for node in reversed(np.flatnonzero(tree.column >= 0)):
+        answers = [2 * node + 1, 2 * node + 2]
+        if (tree.column[answers] < 0).all() and (positive[answers] == positive[node]).all():
+            tree.column[node] = -1
