@@ -1,0 +1,212 @@
+"""Made-up tests and people, and a way to recalculate workbooks in LibreOffice."""
+
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cache
+from unittest import mock
+
+import numpy as np
+import pytest
+from python_calamine import CalamineWorkbook
+
+from costscreen.cohort import (
+    Cohort,
+    Costs,
+    Group,
+    Outcome,
+    Question,
+    Target,
+    build_cohort,
+    read_cost_sheet,
+)
+from costscreen.export import workbook, workbook_bytes
+from costscreen.export.workbook import many
+from costscreen.export.workbook.styles import put
+from costscreen.models.calibration import Calibration
+from costscreen.models.terms import Term
+from costscreen.records import Column, read_records
+from costscreen.screens import Flowchart, Node, ScreeningTest, Stage, StagedScore
+from costscreen.validation import DataSummary, MethodChoice, Run, Settings, choose, validate
+
+TARGET = Target("frail", ("no", "yes"), (False, True), "frail", "not frail")
+FEATURES = (
+    Column("age", "number"),
+    Column("falls", "yes_no", ("no", "yes"), label="Falls this year"),
+    Column("mobility", "ordered", ("A", "B", "C", "D"), instrument="ACFI"),
+    Column("=1+1", "category", ("=2+2", "a*", "Unknown", "1-2")),
+    Column("weight", "number", missing_codes=("-1",), low=0, high=200),
+    Column("pain", "yes_no", ("no", "yes")),
+    Column('says "<b>"', "yes_no", ("absent", "present")),
+    Column("score", "number"),
+)
+COSTS = Costs(
+    (0, 1, 0.1, 0.2, 2.5, 1, 4, 9), (Group("Notes", 3, (1, 5)), Group("Lab", 0.7, (7, 4)))
+)
+
+
+def make_test(screen, cutoff=0.5, features=FEATURES, costs=COSTS):
+    return ScreeningTest(screen, cutoff, features, costs, TARGET)
+
+
+def random_people(rng, count, features=FEATURES):
+    values = np.stack(
+        [rng.integers(len(column.levels) or 10, size=count) for column in features], axis=1
+    ).astype(float)
+    values[rng.random(values.shape) < rng.choice([0.05, 0.2, 0.6], (count, 1))] = np.nan
+    return values
+
+
+def _random_term(rng, item, features, shapes):
+    at = float(rng.integers(len(features[item].levels) or 9))
+    shape = str(rng.choice(shapes))
+    return Term(item, shape, at, at + 3, 1.0 if shape == "blank" else float(rng.integers(2)))
+
+
+def random_staged(rng, card=False, features=FEATURES, stages=None):
+    """Weights are multiples of a quarter, so that many scores fall exactly on a bound."""
+    items = rng.permutation(len(features)).tolist()
+    count = stages or int(rng.integers(1, 6))
+    cuts = sorted(rng.choice(len(items), count - 1, replace=False).tolist())
+    rounds = [tuple(items[a:b]) for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
+    shapes = ["from", "is", "blank"] + ["ramp"] * (not card)
+    terms = tuple(_random_term(rng, item, features, shapes) for item in items * 2)
+    shared = rng.integers(-3, 4, len(terms))
+    built, so_far = [], []
+    for own in rounds:
+        so_far += own
+        collected = np.isin([term.feature for term in terms], so_far)
+        weights = shared if card else collected * rng.integers(-6, 7, len(terms)) / 4
+        below, above = (None if rng.random() < 0.2 else side * 2.0 for side in (-1, 1))
+        calibration = Calibration(float(rng.choice([0.5, 1, 1.3])), 0.0)
+        start = float(rng.integers(-2, 3)) / 2
+        built.append(Stage(own, start, tuple(weights * 1.0), calibration, below, above))
+    return StagedScore(terms, tuple(built), card)
+
+
+def random_flowchart(rng, features=FEATURES):
+    count = int(rng.integers(8, 30))
+    nodes = []
+    for at in range(count):
+        risk = float(rng.choice([0.1, 0.5, rng.random()]))
+        if at < count - 4 and (at < 3 or rng.random() < 0.7):
+            item = int(rng.integers(len(features)))
+            yes, no = rng.integers(at + 1, min(count, at + 5), size=2).tolist()
+            question = _random_term(rng, item, features, ["from", "from", "is", "blank"])
+            nodes.append(Node(risk, question, yes, no))
+        else:
+            nodes.append(Node(risk))
+    return Flowchart(
+        tuple(nodes), tuple(rng.permutation(len(features))[: rng.integers(3)].tolist())
+    )
+
+
+def run_on(cohort, settings, name="synthetic.csv"):
+    *_, last = validate(cohort, settings, threads=1)
+    run = Run.now(DataSummary.of(cohort, name, "0" * 64), settings, last.curves)
+    return run, choose(run.curves, settings.goal)
+
+
+@cache
+def synthetic_run():
+    rng = np.random.default_rng(0)
+    values = random_people(rng, 300)
+    signal = np.nan_to_num(values[:, 0]) / 3 + 2 * np.nan_to_num(values[:, 1])
+    labels = (signal + rng.normal(size=300) > 2).astype(np.int64)
+    cohort = Cohort(FEATURES, values, COSTS, TARGET, labels, np.arange(300), np.arange(300))
+    return run_on(cohort, Settings((MethodChoice("greedy"),), folds=2, effort="quick"))
+
+
+def choice_of(test):
+    """The synthetic run, with `test` in the chosen test's place."""
+    run, choice = synthetic_run()
+    return run, replace(choice, point=replace(choice.point, test=test))
+
+
+def real_cohort(folder, outcome):
+    question = Question(Outcome(outcome), costs=read_cost_sheet(folder / "costs.csv"))
+    return build_cohort(read_records(folder / "records.csv"), question)
+
+
+def typed(column, value, blank=None):
+    if np.isnan(value):
+        return blank
+    return column.levels[int(value)] if column.levels else float(value)
+
+
+def export_of(test, values):
+    """People as the rows of an export, with an ID first and the columns in reverse."""
+    rows = [
+        [f"R{number}", *(typed(c, v) for c, v in zip(test.features, row, strict=True))][::-1]
+        for number, row in enumerate(values)
+    ]
+    rows.insert(0, ["Resident", *(column.name for column in test.features)][::-1])
+    return [[row[-1], *row[:-1]] for row in rows]
+
+
+def filled_workbook(run, choice, pasted=(), answers=(), rows=None):
+    """The workbook as it is after pasting rows at A1 and typing answers into the calculator."""
+    save = workbook.save
+
+    def fill_and_save(book, expansions):
+        for number, row in enumerate(pasted, 1):
+            for column, value in enumerate(row, 1):
+                book[many.PASTE].cell(number, column).value = None
+                put(book[many.PASTE], number, column, value)
+        calculator = book["Calculator"]
+        inputs = [cell for cell in calculator["C"] if not cell.protection.locked]
+        for cell, answer in zip(inputs, answers, strict=False):
+            put(calculator, cell.row, cell.column, answer)
+        return save(book, expansions)
+
+    capacity = many.capacity if rows is None else lambda items: rows
+    with (
+        mock.patch.object(workbook, "save", fill_and_save),
+        mock.patch.object(many, "capacity", capacity),
+    ):
+        return workbook_bytes(run, choice)
+
+
+class Recalculated:
+    def __init__(self, path):
+        with CalamineWorkbook.from_path(path) as book:
+            self.sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+                for name in ("Calculator", "Results")
+            }
+
+    def _below(self, sheet, first_cell):
+        rows = self.sheets[sheet]
+        at = next(at for at, row in enumerate(rows) if row[0] == first_cell)
+        return rows[:at], rows[at], rows[at + 1 :]
+
+    @property
+    def results(self):
+        _, headings, rows = self._below("Results", "Row")
+        return [dict(zip(headings, row, strict=True)) for row in rows if row[0] != ""]
+
+    @property
+    def summary(self):
+        return self._below("Results", "Heading of the ID column")[0][-2][0]
+
+    @property
+    def calculator(self):
+        above, _, rows = self._below("Calculator", "Risk")
+        risk, _, cost, items, result = rows[0][:5]
+        shown = {"message": above[-1][0], "risk": risk, "cost": cost, "items": items}
+        statuses = [row[3] for row in self._below("Calculator", "When")[2]]
+        return shown | {"result": result, "statuses": statuses}
+
+
+def recalculate(workbooks, folder):
+    """Name -> bytes, to name -> Recalculated, in one run of LibreOffice."""
+    program = shutil.which("soffice")
+    if program is None:
+        pytest.skip("LibreOffice is not installed")
+    paths = {name: folder / f"{number}.xlsx" for number, name in enumerate(workbooks)}
+    for name, path in paths.items():
+        path.write_bytes(workbooks[name])
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [program, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
+    subprocess.run([*command, *paths.values()], check=True, capture_output=True, timeout=600)
+    return {name: Recalculated(folder / "out" / path.name) for name, path in paths.items()}
