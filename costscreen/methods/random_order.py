@@ -14,7 +14,7 @@ def design(task: Task, options: NoOptions) -> list[ScreeningTest]:
     costs, lists = task.cohort.costs, FixedLists(task, style="curve")
     start = costs.free | costs.required
     order = task.random().permutation(np.flatnonzero(~start)).tolist()
-    tests = []
+    tests: list[ScreeningTest] = []
     for features in lists_within_budgets(task, start, order):
         task.progress(len(tests) / len(task.budgets))
         tests.append(lists.test(features))

@@ -22,12 +22,13 @@ _MOST_CATEGORIES = 12
 def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
     cohort = task.cohort
     encoding = learn_encoding(cohort.features, cohort.values, cohort.positive, "curve")
-    items = _shortlist(task, np.isin(np.arange(len(cohort.features)), encoding.owner))
+    shortlist = _shortlist(task, np.isin(np.arange(len(cohort.features)), encoding.owner))
+    items = np.isin(np.arange(len(cohort.features)), shortlist)
     kept = np.flatnonzero(items[encoding.owner])
     blueprint = Blueprint(
         kind,
         cohort.costs,
-        tuple(np.flatnonzero(items).tolist()),
+        shortlist,
         tuple(encoding.terms[position] for position in kept),
         tuple(significant(centre, 6) for centre in encoding.centre[kept]),
         tuple(significant(scale, 6) for scale in encoding.scale[kept]),
@@ -43,16 +44,14 @@ def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
     return replace(blueprint, answers=tuple(answers))
 
 
-def _shortlist(task: Task, varying: Flags) -> Flags:
+def _shortlist(task: Task, varying: Flags) -> tuple[int, ...]:
     costs = task.cohort.costs
-    sorts = (varying & costs.free, varying & ~costs.free & ~costs.required)
-    if max(map(np.count_nonzero, sorts)) <= MOST_ITEMS:
-        return varying | costs.required
-    order = np.array(FixedLists(task).greedy_order(costs.required, part_of(task.progress, 0, 0.02)))
-    items = costs.required
-    for sort in sorts:
-        items[order[sort[order]][:MOST_ITEMS]] = True
-    return items
+    order = FixedLists(task).greedy_order(costs.required, part_of(task.progress, 0, 0.02))
+    free, paid = (
+        [item for item in order if sort[item]][:MOST_ITEMS]
+        for sort in (varying & costs.free, varying & ~costs.free)
+    )
+    return (*costs.always, *free, *paid)
 
 
 def _likely_values(column: Column, answers: Floats) -> list[float | None]:

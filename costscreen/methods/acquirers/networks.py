@@ -35,7 +35,7 @@ class Blueprint:
 
     kind: Kind
     costs: Costs
-    # The features that may be asked for.
+    # The features that may be asked for, the most promising first.
     items: tuple[int, ...]
     terms: tuple[Term, ...]
     centre: tuple[float, ...]
@@ -47,7 +47,7 @@ class Blueprint:
 
     def __post_init__(self) -> None:
         features = range(self.features)
-        named = [*self.items, *(each.feature for each in (*self.terms, *self.answers))]
+        named = [*self.items, *(t.feature for t in self.terms), *(a.feature for a in self.answers)]
         named += [*self.costs.always, *(m for group in self.costs.groups for m in group.members)]
         if not all(feature in features for feature in named):
             raise ValueError("the acquirer names a feature that has no price")
@@ -62,6 +62,17 @@ class Blueprint:
     def features(self) -> int:
         return len(self.costs.prices)
 
+    @property
+    def decides(self) -> bool:
+        """Whether the networks themselves say when to stop."""
+        return self.kind == "reinforcement"
+
+    @property
+    def penalty_range(self) -> tuple[float, float]:
+        """From a penalty for a wrong result at which nothing is worth buying, to one far above."""
+        prices = self.costs.of_next(self.opening)[self.paid]
+        return (2 * float(prices.min()), 1000 * float(prices.mean())) if self.paid else (1.0, 2.0)
+
     @cached_property
     def offered(self) -> Flags:
         return np.isin(np.arange(self.features), self.items)
@@ -70,6 +81,11 @@ class Blueprint:
     def opening(self) -> Flags:
         """What everyone is asked first."""
         return self.costs.required | (self.costs.free & self.offered)
+
+    @cached_property
+    def paid(self) -> list[int]:
+        """The items that are left to choose from after the opening."""
+        return [item for item in self.items if not self.opening[item]]
 
     @cached_property
     def encoding(self) -> Encoding:

@@ -14,14 +14,15 @@ from costscreen.methods.acquirers.inputs import decoder_targets, full_inputs
 from costscreen.methods.acquirers.layers import Layers, first_weights, train
 from costscreen.methods.acquirers.networks import HIDDEN, Blueprint
 from costscreen.methods.training import graded_outcome
+from costscreen.models.solver import fit_linear, ridge
 
 DROPOUT = 0.1
 _BATCH = 256
 _STEPS = 1600
 _RATE = 5e-3
 _VALIDATION_MASKS = 4096
-_DECAY = 300
-_DECODER = 1.0
+# Weight decay times the number of rows. The linear path and the decoder need far less.
+_DECAY, _LINEAR_DECAY = 2000, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,15 +92,31 @@ class Rows:
 
 
 def random_masks(blueprint: Blueprint, people: int, rng: np.random.Generator) -> Flags:
-    """Mostly a few features, the cheap ones likelier, as early in a test; sometimes all."""
-    extra = blueprint.costs.of_next(blueprint.opening)
-    paid = blueprint.offered & (extra > 0)
+    """Mostly a few features, the promising ones likelier, as early in a test; sometimes all."""
     appeal = np.zeros(blueprint.features, np.float32)
-    if paid.any():
-        appeal[paid] = (np.median(extra[paid]) / extra[paid]).clip(1 / 4, 4)
+    appeal[blueprint.paid] = 6 / np.arange(1, len(blueprint.paid) + 1)
     share = (1.08 * rng.random((people, 1), np.float32)) ** 2
     odds = appeal * (share / np.maximum(1 - share, 1e-6))
     return (rng.random(odds.shape, np.float32) * (1 + odds) < odds) | blueprint.opening
+
+
+def _starting_weights(
+    blueprint: Blueprint, rows: Rows, rng: np.random.Generator
+) -> tuple[Tensor, Tensor]:
+    """Weights that give logistic regression on all features, and the decay of each."""
+    layout, positive = blueprint.predictor_layout, np.array(blueprint.positive)
+    weights = first_weights(layout, {"classes", "skip", "decoder"}, rng)
+    layers, terms = Layers(layout, weights), len(blueprint.terms)
+    matrix = np.vstack([np.ones(len(rows)), rows.inputs[:, :terms].numpy().T])
+    target = rows.classes.numpy() @ positive.astype(float)
+    slopes = fit_linear(matrix, target, ridge(len(matrix)))[1:]
+    layers.matrix["skip"][:terms] = torch.from_numpy(np.outer(slopes, positive - 0.5))
+    if "decoder" in layout:
+        layers.bias["decoder"] += (rows.codes.sum(0) / len(rows)).logit(1e-3)
+    decay = torch.zeros_like(weights)
+    for name, part in Layers(layout, decay).matrix.items():
+        part += (_LINEAR_DECAY if name in ("skip", "decoder") else _DECAY) / max(len(rows), 100)
+    return weights, decay
 
 
 def train_predictor(
@@ -124,7 +141,7 @@ def train_predictor(
             return error
         guesses, codes = layers("decoder", seen.hidden[0]), rows.codes[which].float()
         wrong = functional.binary_cross_entropy_with_logits(guesses, codes, reduction="none")
-        return error + _DECODER * (wrong * place).mean()
+        return error + (wrong * place).mean()
 
     def batch_loss(weights: Tensor, done: float) -> Tensor:
         which = torch.from_numpy(rng.integers(len(learning), size=_BATCH))
@@ -137,13 +154,6 @@ def train_predictor(
     def validation_loss(weights: Tensor) -> float:
         return float(loss(weights, checking, checked, masks, False))
 
-    weights = first_weights(layout, {"classes", "skip", "decoder"}, rng)
-    decay = torch.zeros_like(weights)
-    parts = Layers(layout, decay)
-    for name, matrix in parts.matrix.items():
-        matrix += _DECAY / len(learning) * (0.1 if name in ("skip", "decoder") else 1)
-    if "decoder" in layout:
-        common = learning.codes.sum(0) / len(learning)
-        Layers(layout, weights).bias["decoder"] += common.logit(1e-3)
+    weights, decay = _starting_weights(blueprint, learning, rng)
     steps = round(effort * min(_STEPS, 300 + len(learning) / 4))
     return train(weights, batch_loss, validation_loss, max(steps, 60), _RATE, decay, progress)

@@ -1,170 +1,26 @@
-"""Deep Q-learning on thousands of episodes at once, for the two acquirers that learn by trial."""
-
-from dataclasses import dataclass, fields
+"""Deep Q-learning: play a round of episodes with the target net, then learn from the replay."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.progress import Progress
+from costscreen.methods.acquirers.episodes import Game, Moves
 from costscreen.methods.acquirers.layers import Layers, first_weights, train
-from costscreen.methods.acquirers.networks import Blueprint
-from costscreen.methods.acquirers.predictor import Predictor, Rows, Seen, dropout_masks
+from costscreen.methods.acquirers.predictor import Predictor, Rows
+from costscreen.methods.acquirers.q_net import QNet
 
 _BATCH = 512
 _STEPS = 800
-_ROUNDS = 20
 _RATE = 5e-3
+_DECAY = 0.01
+_ROUNDS = 20
+_ROUNDS_KEPT = 5
+# How often a move is replayed, on average.
 _REPLAYS = 3
-_DROPOUT_SAMPLES = 4
-_DISCOUNT = 0.9
-_EXPLORE = 0.3
-
-
-def penalty_range(blueprint: Blueprint) -> tuple[float, float]:
-    """From a penalty for a wrong result at which nothing is worth buying, to one far above."""
-    extra = blueprint.costs.of_next(blueprint.opening)
-    paid = extra[blueprint.offered & (extra > 0)]
-    return (2 * float(paid.min()), 1000 * float(paid.mean())) if len(paid) else (1.0, 2.0)
-
-
-class QNet:
-    """It learns what a feature gains before its price, which is known and is applied afterwards.
-
-    So a group's charge needs no learning. For `reinforcement`, a gain is in units of the penalty,
-    over deciding now: Q(buy) = Q(best class) + penalty x gain - price.
-    """
-
-    def __init__(self, predictor: Predictor) -> None:
-        self._predictor, self.layout = predictor, predictor.blueprint.q_layout
-        self.decides = predictor.blueprint.kind == "reinforcement"
-        self.log_penalties = np.log(penalty_range(predictor.blueprint))
-
-    def state(self, seen: Seen, asked: Flags, penalty: Floats) -> Tensor:
-        log_odds = self._predictor.log_odds(seen.logits)[:, None]
-        low, high = self.log_penalties
-        level = torch.from_numpy(4 * (np.log(penalty[:, None]) - low) / (high - low) - 2)
-        extras = (torch.from_numpy(asked), log_odds.abs() / 2, log_odds.tanh(), level)
-        return torch.cat([*seen.hidden, *(each.to(log_odds.dtype) for each in extras)], dim=1)
-
-    def log_gains(self, layers: Layers, state: Tensor) -> Tensor:
-        # Gains differ a thousandfold, and the small ones matter as much at a high penalty.
-        return (layers("q_gains", layers("q_first", state).relu_()) - 3).clamp(-20, 1)
-
-    def advantages(self, gains: Floats, prices: Floats, penalty: Floats) -> Floats:
-        if self.decides:
-            return gains - prices / penalty[:, None]
-        return gains / np.maximum(prices, 1e-12)
-
-
-@dataclass(frozen=True, eq=False)
-class Moves:
-    """Purchases, a row each."""
-
-    state: Tensor
-    action: Tensor
-    reward: Tensor
-    penalty: Tensor
-    next_state: Tensor
-    # Infinite for what can no longer be bought.
-    next_prices: Tensor
-
-    @classmethod
-    def joined(cls, parts: list["Moves"]) -> "Moves":
-        return cls(*(torch.cat([getattr(p, each.name) for p in parts]) for each in fields(cls)))
-
-
-class Game:
-    """Episodes on some people, with a trained predictor that the Q-net reads but cannot change."""
-
-    def __init__(self, predictor: Predictor, layers: Layers, rows: Rows) -> None:
-        self._predictor, self._layers, self._rows = predictor, layers, rows
-        self._blueprint, self._q = predictor.blueprint, QNet(predictor)
-        # Drawing the classes equally often weighs them equally, as the screen's cut-off does.
-        share = rows.positive.mean()
-        weights = np.where(rows.positive, 1 - share, share) + 1e-9
-        self._chances = weights.cumsum() / weights.sum()
-
-    @torch.no_grad()
-    def play(
-        self, q_layers: Layers, episodes: int, exploring: float, rng: np.random.Generator
-    ) -> tuple[Moves, float]:
-        """Play epsilon-greedily, all episodes in step. Returns the moves and the mean return."""
-        q, blueprint = self._q, self._blueprint
-        people = np.searchsorted(self._chances[:-1], rng.random(episodes))
-        inputs = self._rows.inputs[torch.from_numpy(people)]
-        asked = np.tile(blueprint.opening, (episodes, 1))
-        penalty = np.exp(rng.uniform(*q.log_penalties, episodes) * q.decides)
-        paid = np.count_nonzero(blueprint.offered & ~blueprint.opening)
-        # Most tests end early, so most episodes do.
-        length = np.full(episodes, paid) if q.decides else (paid + 1) ** rng.random(episodes) + 1
-        sums, skip, state, log_odds = self._look(inputs, asked, penalty)
-        prices = self._prices(asked)
-        moves, total = [], 0.0
-        for step in range(1, paid + 1):
-            gains = q.log_gains(q_layers, state).exp_().numpy()
-            advantages = np.where(prices < np.inf, q.advantages(gains, prices, penalty), -np.inf)
-            action, buys = advantages.argmax(axis=1), advantages.max(axis=1) > 0
-            explores = np.flatnonzero(rng.random(len(action)) < exploring)
-            luck = rng.random((len(explores), blueprint.features), np.float32)
-            action[explores] = (luck - (prices[explores] == np.inf)).argmax(axis=1)
-            everyone = np.arange(len(action))
-            asked[everyone, action] = True
-            next_sums, next_skip, next_state, next_log_odds = self._look(inputs, asked, penalty)
-            if q.decides:
-                reward = _errors_avoided(log_odds, next_log_odds)
-                total += (reward.numpy() - prices[everyone, action] / penalty) @ buys
-            else:
-                reward = self._change_in_certainty((sums, next_sums), (skip, next_skip), rng)
-            prices = self._prices(asked)
-            plain = (torch.from_numpy(each) for each in (action, penalty, prices))
-            moves.append(Moves(state, next(plain), reward, next(plain), next_state, next(plain)))
-            # An episode that would have decided has still made one move, to learn if it was right.
-            buys[explores] |= rng.random(len(explores)) < 0.5
-            going = np.flatnonzero((buys | (not q.decides)) & (step + 1 <= length))
-            if not len(going):
-                break
-            asked, penalty, length, prices = (a[going] for a in (asked, penalty, length, prices))
-            inputs, sums, skip, state, log_odds = (
-                each.index_select(0, torch.from_numpy(going))
-                for each in (inputs, next_sums, next_skip, next_state, next_log_odds)
-            )
-        return Moves.joined(moves), total / episodes
-
-    def _look(self, inputs: Tensor, asked: Flags, penalty: Floats) -> tuple[Tensor, ...]:
-        known = self._predictor.masked(inputs, asked)
-        sums, skip = self._layers("first", known), self._layers("skip", known)
-        seen = self._predictor.finish(self._layers, sums, skip)
-        return (
-            sums,
-            skip,
-            self._q.state(seen, asked, penalty),
-            self._predictor.log_odds(seen.logits),
-        )
-
-    def _prices(self, asked: Flags) -> Floats:
-        prices = self._blueprint.costs.of_next(asked)
-        return np.where(asked | ~self._blueprint.offered, np.inf, prices)
-
-    def _change_in_certainty(
-        self, sums: tuple[Tensor, Tensor], skip: tuple[Tensor, Tensor], rng: np.random.Generator
-    ) -> Tensor:
-        """By Monte Carlo dropout. Dropping the same units before and after cancels their noise."""
-        both, change = (torch.cat(sums), torch.cat(skip)), torch.zeros(len(sums[0]))
-        for keep in zip(*dropout_masks(_DROPOUT_SAMPLES, rng), strict=True):
-            logits = self._predictor.finish(self._layers, *both, keep).logits
-            before, after = self._predictor.log_odds(logits).sigmoid_().chunk(2)
-            change += after - before
-        return change.abs_() * (2 / _DROPOUT_SAMPLES)
-
-
-def _errors_avoided(before: Tensor, after: Tensor) -> Tensor:
-    """The chance of error by keeping the earlier decision, less that by deciding afresh.
-
-    On average this is the fall in wrong results, with far less noise than a count of them.
-    """
-    return (after / 2).tanh().abs() * (before * after < 0)
+# The reinforcement learner's. Opportunistic learning has a discount of 0.
+_DISCOUNT = 0.8
+_LEAST_EXPLORING = 0.3
 
 
 def train_q_net(
@@ -178,21 +34,22 @@ def train_q_net(
 ) -> Tensor:
     q, blueprint = QNet(predictor), predictor.blueprint
     weights = first_weights(q.layout, {"q_gains"}, rng)
-    if not (blueprint.offered & ~blueprint.opening).any():
+    if not blueprint.paid:
         return weights
     game, check = Game(predictor, layers, learning), Game(predictor, layers, checking)
     steps = max(round(effort * min(_STEPS, 200 + len(learning) / 8)), 2 * _ROUNDS)
-    # Enough new moves that each is replayed a few times.
     moves_a_round = steps * _BATCH / _ROUNDS / _REPLAYS
-    replay = _Replay(q)
+    replay = _Replay(q, _DISCOUNT if blueprint.decides else 0.0)
     check_seed = rng.integers(2**32)
-    check_moves = None if q.decides else check.play(Layers(q.layout, weights), 512, 1.0, rng)[0]
+    check_moves = (
+        None if blueprint.decides else check.play(Layers(q.layout, weights), 512, 1.0, rng)[0]
+    )
 
     def batch_loss(weights: Tensor, done: float) -> Tensor:
         if done * _ROUNDS >= replay.rounds:
             target_net = Layers(q.layout, weights.detach().clone())
-            exploring = 1.0 if done < 0.1 else max(_EXPLORE, 1 - 1.5 * done)
-            episodes = round(moves_a_round / replay.moves_an_episode)
+            exploring = 1.0 if done < 0.1 else max(_LEAST_EXPLORING, 1 - 1.5 * done)
+            episodes = max(round(moves_a_round / replay.moves_an_episode), 1)
             replay.add(game.play(target_net, episodes, exploring, rng)[0], episodes, target_net)
         return _poisson_loss(q, weights, *replay.sample(rng))
 
@@ -203,7 +60,7 @@ def train_q_net(
         moves = check_moves
         return float(_poisson_loss(q, weights, moves.state, moves.action, moves.reward))
 
-    return train(weights, batch_loss, validation_loss, steps, _RATE, 0.01, progress)
+    return train(weights, batch_loss, validation_loss, steps, _RATE, _DECAY, progress)
 
 
 def _poisson_loss(q: QNet, weights: Tensor, state: Tensor, action: Tensor, aim: Tensor) -> Tensor:
@@ -215,30 +72,29 @@ def _poisson_loss(q: QNet, weights: Tensor, state: Tensor, action: Tensor, aim: 
 class _Replay:
     """The last few rounds' moves, with what the target net says that each was worth."""
 
-    _KEPT = 5
-
-    def __init__(self, q: QNet) -> None:
-        self._q = q
+    def __init__(self, q: QNet, discount: float) -> None:
+        self._q, self._discount = q, discount
         self._recent: list[Moves] = []
         self._older_net: Layers | None = None
         self.rounds, self.moves_an_episode = 0, 8.0
 
     def add(self, moves: Moves, episodes: int, target_net: Layers) -> None:
         self.rounds, self.moves_an_episode = self.rounds + 1, len(moves.action) / episodes
-        self._recent = [*self._recent[1 - self._KEPT :], moves]
+        self._recent = [*self._recent[1 - _ROUNDS_KEPT :], moves]
         self._moves = Moves.joined(self._recent)
         self._aims = self._moves.reward
-        # Opportunistic learning has a discount of 0.
-        if self._q.decides and self._older_net is not None:
-            self._aims = self._aims + _DISCOUNT * self._onward(target_net, self._older_net)
+        if self._discount and self._older_net is not None:
+            # Early gains are noise, whose maximum would flatter every move: look ahead gradually.
+            discount = self._discount * min(1.0, 1.5 * self.rounds / _ROUNDS) ** 2
+            self._aims = self._aims + discount * self._onward(target_net, self._older_net)
         self._older_net = target_net
 
     def _onward(self, chooser: Layers, judge: Layers) -> Tensor:
         """Double Q-learning: one net picks the next move and another values it."""
         moves = self._moves
-        prices = (moves.next_prices / moves.penalty[:, None]).float()
         picked, judged = (
-            self._q.log_gains(net, moves.next_state).exp_() - prices for net in (chooser, judge)
+            self._q.log_gains(net, moves.next_state).exp_() - moves.next_prices
+            for net in (chooser, judge)
         )
         return judged.gather(1, picked.argmax(1, keepdim=True))[:, 0].clamp(min=0)
 

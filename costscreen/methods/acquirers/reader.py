@@ -15,7 +15,7 @@ from costscreen.methods.acquirers.inputs import full_inputs
 from costscreen.methods.acquirers.layers import Layers, use_one_thread
 from costscreen.methods.acquirers.networks import WEIGHT_TYPE, Networks
 from costscreen.methods.acquirers.predictor import Predictor
-from costscreen.methods.acquirers.q_learning import QNet
+from costscreen.methods.acquirers.q_net import QNet, advantages
 from costscreen.methods.acquirers.sensitivity import Exhaustive, Fact
 from costscreen.screens import Known
 
@@ -49,10 +49,14 @@ class Reader:
         self._layers = Layers(blueprint.predictor_layout | blueprint.q_layout, weights)
         self._predictor = Predictor(blueprint)
         self._q = QNet(self._predictor)
-        sensitivity = {"exhaustive": Exhaustive, "fact": Fact}.get(blueprint.kind)
-        self._sensitivity = sensitivity and sensitivity(self._predictor, self._layers)
+        self._sensitivity: Exhaustive | Fact | None = None
+        if blueprint.kind == "exhaustive":
+            self._sensitivity = Exhaustive(self._predictor, self._layers)
+        elif blueprint.kind == "fact":
+            self._sensitivity = Fact(self._predictor, self._layers)
         self._lock = threading.Lock()
         self._places: dict[int, int] = {}
+        self._used = 0
         self._memo = np.empty((_MOST_REMEMBERED, 3 + len(blueprint.positive)), np.float32)
 
     def read(self, known: Known, offered: Flags, penalty: float) -> Reading:
@@ -86,8 +90,6 @@ class Reader:
                 self._places.update(zip(keys.tolist(), places, strict=True))
                 self._used = places.stop
 
-    _used = 0
-
     @torch.no_grad()
     def _work_out(self, values: Floats, asked: Flags, offered: Flags, penalty: float) -> Floats:
         use_one_thread()
@@ -100,11 +102,12 @@ class Reader:
             state = self._q.state(seen, asked, penalties)
             logits, gains = seen.logits, self._q.log_gains(self._layers, state).exp_()
         prices = self._blueprint.costs.of_next(asked)
-        advantages = self._q.advantages(gains.float().numpy(), prices, penalties)
-        advantages[~offered] = -np.inf
-        worth_it = advantages.max(axis=1) > 0 if self._q.decides else offered.any(axis=1)
+        worth = advantages(self._blueprint, gains.float().numpy(), prices, penalties)
+        worth[~offered] = -np.inf
         log_odds = predictor.log_odds(logits).numpy()
-        return np.column_stack([log_odds, advantages.argmax(axis=1), worth_it, logits.numpy()])
+        return np.column_stack(
+            [log_odds, worth.argmax(axis=1), worth.max(axis=1) > 0, logits.numpy()]
+        )
 
 
 @lru_cache(maxsize=6)
