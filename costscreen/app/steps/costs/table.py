@@ -1,0 +1,173 @@
+"""The table of features, and the buttons that price many of them at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+from costscreen.app.session import Session
+from costscreen.app.steps.costs.group_dialog import GroupDialog
+from costscreen.app.steps.costs.sheet_edits import USES, Line, lines_of, with_cells, with_pasted
+from costscreen.app.steps.records.controls import Field, Grid, SlowEdits, TextField, menu_button
+from costscreen.app.widgets import Label, button, column, row
+from costscreen.cohort.sheet import SURVEY_COSTS
+from costscreen.common.errors import InputError
+from costscreen.records.numbers import number_text
+from costscreen.study import Inputs
+
+_USE_WORDS = {use: words for words, use in USES.items()}
+
+
+class CostTable(QWidget):
+    def __init__(self, session: Session, on_error: Callable[[str], object]) -> None:
+        super().__init__()
+        self._session, self._on_error = session, on_error
+        self._edits = SlowEdits(self, session, on_error)
+        self._shown: object = None
+        self.grid: Grid[Line] = Grid("Features", self._fields(), lambda x: x.row.feature, _tone)
+        paste = QAction("Paste", self.grid)
+        paste.setShortcut(QKeySequence.StandardKey.Paste)
+        paste.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        paste.triggered.connect(self.paste)
+        self.grid.addAction(paste)
+        self._chosen = Label(role="muted")
+        self._tools = self._make_tools()
+        self.grid.selection_changed.connect(self._show_selection)
+        self._show_selection()
+        self.setLayout(
+            column(row(self.grid.search, None, self._chosen, self._tools), (self.grid, 1))
+        )
+
+    def _fields(self) -> list[Field[Line]]:
+        def groups() -> list[str]:
+            return sorted({each.group for each in self._session.inputs.question.costs.rows})
+
+        return [
+            Field("Feature", lambda x: x.row.feature),
+            Field("Label", lambda x: f"Not used: {x.note}" if x.note else x.label),
+            Field(
+                "Cost",
+                lambda x: x.row.category or number_text(x.row.cost),
+                12,
+                edit=partial(self._set, "cost"),
+                choices=lambda: list(self._session.inputs.question.costs.category_costs),
+                typed=True,
+            ),
+            Field("Amount", lambda x: number_text(x.row.cost), 7, numeric=True),
+            Field(
+                "Group", lambda x: x.row.group, 10, False, partial(self._set, "group"), groups, True
+            ),
+            Field(
+                "Group cost",
+                lambda x: number_text(x.row.group_cost) if x.row.group else "",
+                9,
+                numeric=True,
+                edit=partial(self._set, "group cost"),
+            ),
+            Field(
+                "Deficit",
+                lambda x: "yes" if x.row.deficit else "",
+                6,
+                edit=self._set_deficit,
+                choices=lambda: ["yes", "no"],
+            ),
+            Field(
+                "Use",
+                lambda x: _USE_WORDS[x.row.use],
+                10,
+                edit=partial(self._set, "use"),
+                choices=lambda: list(USES),
+            ),
+        ]
+
+    def _make_tools(self) -> QWidget:
+        def setting(heading: str, text: str) -> Callable[[], None]:
+            return lambda: self._set(heading, self.grid.selected, text)
+
+        self.typed = TextField("Cost of the selected features", hint="Cost")
+        self.typed.setFixedWidth(64)
+        self.typed.returnPressed.connect(self._set_typed)
+        tools = QWidget()
+        tools.setLayout(
+            row(
+                button("Low", setting("cost", "low")),
+                button("High", setting("cost", "high")),
+                menu_button(
+                    "Survey", *((c.capitalize(), setting("cost", c)) for c in SURVEY_COSTS)
+                ),
+                self.typed,
+                button("Group…", self._group),
+                menu_button("Use", *((use.capitalize(), setting("use", use)) for use in USES)),
+                spacing=6,
+            )
+        )
+        return tools
+
+    def refresh(self) -> None:
+        session, records = self._session, self._session.records
+        assert records is not None
+        question = session.inputs.question
+        dropped = {d.column: d.reason for d in session.cohort.dropped} if session.cohort else {}
+        shown = (records, question.costs, question.index and question.index.deficits, dropped)
+        if shown != self._shown:
+            self._shown = shown
+            self.grid.show_rows(lines_of(question, records, dropped))
+
+    def paste(self) -> None:
+        grid, records, text = self.grid, self._session.records, QApplication.clipboard().text()
+        assert records is not None
+        selected = [line.row.feature for line in grid.selected]
+        features = [line.row.feature for line in grid.rows]
+        below = features[features.index(selected[0]) if selected else 0 :]
+        headings, at = [field.heading for field in grid.fields], grid.currentIndex().column()
+
+        def pasted(inputs: Inputs) -> Inputs:
+            sheet = with_pasted(inputs.question.costs, records, text, headings, below, selected, at)
+            return replace(inputs, question=replace(inputs.question, costs=sheet))
+
+        self._edits.make(pasted, partial(self._session.edit, "Paste costs"))
+
+    def _show_selection(self) -> None:
+        chosen = len(self.grid.selected)
+        self._tools.setEnabled(chosen > 0)
+        self._chosen.setText(f"{chosen:,} selected" if chosen else "Select rows")
+
+    def _change(self, label: str, lines: list[Line], cells: dict[str, str]) -> None:
+        sheet, records = self._session.inputs.question.costs, self._session.records
+        assert records is not None
+        for heading, text in cells.items():
+            sheet = with_cells(sheet, records, heading, [x.row.feature for x in lines], text)
+        self._session.edit_question(label, costs=sheet)
+
+    def _set(self, heading: str, lines: list[Line], text: str) -> None:
+        try:
+            self._change(f"Set the {heading}", lines, {heading: text})
+        except InputError as error:
+            self._on_error(str(error))
+
+    def _set_typed(self) -> None:
+        self._set("cost", self.grid.selected, self.typed.text().strip())
+        self.typed.clear()
+        self.grid.setFocus()
+
+    def _set_deficit(self, lines: list[Line], text: str) -> None:
+        if self._session.inputs.question.index:
+            self._on_error("The deficits are those of the index. Change them in the Outcome step.")
+        else:
+            self._set("deficit", lines, text)
+
+    def _group(self) -> None:
+        lines = self.grid.selected
+
+        def confirm(group: str, charge: str) -> None:
+            self._change("Set the group", lines, {"group": group, "group cost": charge})
+
+        sheet = self._session.inputs.question.costs
+        GroupDialog(self, sheet, [line.row for line in lines], confirm).open()
+
+
+def _tone(line: Line) -> str:
+    return "muted" if line.note or line.row.use == "never" else ""

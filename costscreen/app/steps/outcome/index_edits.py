@@ -1,0 +1,113 @@
+"""The index as the builder lists it, and changes to it, each from one question to the next."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from costscreen.cohort import Deficit, FrailtyIndex, Question, Sign
+from costscreen.cohort.words import find_answers
+from costscreen.common.errors import InputError
+from costscreen.records import Column, Records
+from costscreen.records.numbers import number_text
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A deficit of the index, or a column that could become one."""
+
+    deficit: Deficit
+    counted: bool
+    title: str
+    rule: str
+
+
+def can_show_deficit(column: Column) -> bool:
+    return column.kind not in ("identifier", "date")
+
+
+def stands_alone(records: Records, name: str) -> bool:
+    """Whether a column is a deficit with no rule: yes/no, ordered, or a score from 0 to 1."""
+    coded = records.coded(name)
+    if coded.column.kind == "number":
+        return not ((coded.coded < 0) | (coded.coded > 1)).any()
+    return coded.column.kind in ("yes_no", "ordered")
+
+
+def candidates(records: Records, index: FrailtyIndex | None) -> list[Candidate]:
+    """In the order of the columns, so that a row stays where it is when ticked."""
+    deficits = index.deficits if index else ()
+    places = [[records.headings.find(name) for name in d.columns] for d in deficits]
+    listed = [
+        (-1 if at[0] is None else at[0], _candidate(records, deficit, True))
+        for deficit, at in zip(deficits, places, strict=True)
+    ]
+    used = {at for each in places for at in each}
+    listed += [
+        (at, _candidate(records, Deficit.of(column.name), False))
+        for at, column in enumerate(records.columns)
+        if at not in used and can_show_deficit(column)
+    ]
+    return [candidate for _, candidate in sorted(listed, key=lambda entry: entry[0])]
+
+
+def with_deficits(
+    question: Question, added: Sequence[Deficit], removed: Iterable[Deficit] = ()
+) -> Question:
+    index, gone = question.index or FrailtyIndex(()), set(removed)
+    kept = [deficit for deficit in index.deficits if deficit not in gone]
+    if taken := {deficit.name for deficit in kept}.intersection(d.name for d in added):
+        raise InputError(f'The index already has a deficit called "{min(taken)}". Rename one.')
+    if not kept and not added:
+        return replace(question, index=None)
+    return replace(question, outcome=None, index=replace(index, deficits=(*kept, *added)))
+
+
+def scores_of(column: Column, sign: Sign) -> list[float]:
+    """What each of the column's answers scores."""
+    if not (sign.levels or sign.grades):
+        return evenly(column) if column.kind != "category" else [0.0] * len(column.levels)
+    grades = dict(sign.grades) | dict.fromkeys(sign.levels, 1.0)
+    given = dict(zip(find_answers(column.levels, grades), grades.values(), strict=True))
+    return [given.get(at, 0.0) for at in range(len(column.levels))]
+
+
+def evenly(column: Column) -> list[float]:
+    return np.linspace(0, 1, len(column.levels)).tolist()
+
+
+def sign_scoring(column: Column, scores: Sequence[float]) -> Sign:
+    if not any(scores):
+        raise InputError(f'Tick the answers of "{column.name}" that show the deficit.')
+    if column.kind != "category" and list(scores) == evenly(column):
+        return Sign(column.name)
+    scored = list(zip(column.levels, scores, strict=True))
+    levels = tuple(level for level, score in scored if score == 1)
+    return Sign(column.name, levels, tuple(pair for pair in scored if 0 < pair[1] < 1))
+
+
+def _candidate(records: Records, deficit: Deficit, counted: bool) -> Candidate:
+    first = deficit.columns[0]
+    usual = records.column(first).title if first in records else first
+    title = usual if deficit.name == first else deficit.name
+    self_evident = title == usual and len(deficit.signs) == 1
+    rules = [f"{s.column}: " * (not self_evident) + _rule(records, s) for s in deficit.signs]
+    return Candidate(deficit, counted, title, "Any of " * (len(rules) > 1) + "; ".join(rules))
+
+
+def _rule(records: Records, sign: Sign) -> str:
+    if sign.column not in records:
+        return "not in the records"
+    column = records.column(sign.column)
+    if sign.levels or sign.grades:
+        return " or ".join([*sign.levels, *(f"{level} ({at:.2g})" for level, at in sign.grades)])
+    ends = (("below", sign.below), ("at least", sign.at_least))
+    if limits := [f"{words} {number_text(end)}" for words, end in ends if end is not None]:
+        return " or ".join(limits)
+    if not stands_alone(records, column.name):
+        return "needs a threshold" if column.kind == "number" else "needs its answers chosen"
+    if column.kind == "number":
+        return "its value, from 0 to 1"
+    if len(column.levels) <= 2:
+        return "".join(column.levels[1:])
+    return f"graded from {column.levels[0]} to {column.levels[-1]}"

@@ -1,0 +1,159 @@
+"""The index builder: the deficits, the histogram with its cut-off, and the advice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from costscreen.app.session import Session
+from costscreen.app.steps.outcome import index_edits as edits
+from costscreen.app.steps.outcome.deficit_dialog import DeficitDialog
+from costscreen.app.steps.outcome.figures import IndexFigures, index_figures
+from costscreen.app.steps.outcome.findings import FindingsCard
+from costscreen.app.steps.outcome.histogram import Histogram
+from costscreen.app.steps.outcome.index_edits import Candidate
+from costscreen.app.steps.records.controls import Field, Grid, Watcher
+from costscreen.app.steps.records.inspection import percent
+from costscreen.app.widgets import Card, Label, button, column, row
+from costscreen.cohort import Deficit, FrailtyIndex
+from costscreen.cohort.words import listed
+from costscreen.common.errors import InputError
+from costscreen.records.words import counted
+
+_MOST_COMBINED = 30
+
+
+class IndexTab(QWidget):
+    def __init__(self, session: Session, tell: Callable[[str], object]) -> None:
+        super().__init__()
+        self._session, self._tell = session, tell
+        self._shown: object = None
+        self._shares: dict[Deficit, tuple[float, float]] = {}
+        self.figures = Watcher(self)
+        self.grid: Grid[Candidate] = Grid(
+            "Deficits",
+            [
+                Field("Deficit", lambda c: c.title, ticked=lambda c: c.counted, tick=self._tick),
+                Field("Present when", lambda c: c.rule),
+                Field("Present", partial(self._share, 0), 7, numeric=True),
+                Field("Blank", partial(self._share, 1), 6, numeric=True),
+            ],
+            key=lambda c: (c.deficit.columns[0], c.deficit.name),
+            tone=lambda c: "" if c.counted else "muted",
+        )
+        self.grid.selection_changed.connect(self._offer_rule)
+        self.grid.activated.connect(lambda index: self._edit_rule([self.grid.rows[index.row()]]))
+        self._rule = button("Set the rule…", lambda: self._edit_rule(self.grid.selected))
+        self._count = Label(role="muted")
+        self.advice = FindingsCard("Advice on the index (Searle, Theou)", session)
+        left = column(row(self.grid.search, self._count, None, self._rule), (self.grid, 1))
+        right = column((self._cut_off_card(), 6), (self.advice, 5), spacing=10)
+        self.setLayout(row((left, 3), (right, 2), spacing=12))
+
+    def _cut_off_card(self) -> Card:
+        self.histogram = Histogram()
+        self.cut_off = QDoubleSpinBox(decimals=3, maximum=0.99, singleStep=0.01)
+        self.cut_off.setAccessibleName("Frail above")
+        self.cut_off.setKeyboardTracking(False)
+        self.cut_off.valueChanged.connect(partial(self._set_cut_off, merge=True))
+        self.histogram.dragged.connect(self._show_cut_off)
+        self.histogram.dropped.connect(self._set_cut_off)
+        self._above = Label(role="muted")
+        heading = row(Label("Frail above", "heading"), self.cut_off, None, self._above)
+        return Card("", heading, (self.histogram, 1))
+
+    def refresh(self) -> None:
+        records, index = self._session.records, self._session.inputs.question.index
+        assert records is not None
+        deficits = index.deficits if index else ()
+        self.cut_off.setEnabled(index is not None)
+        if not (self.histogram.dragging or (index and index.above == self.histogram.above)):
+            self._show_cut_off(index.above if index else FrailtyIndex.above)
+        if (records, deficits) == self._shown:
+            return
+        self._shown = records, deficits
+        self.grid.show_rows(edits.candidates(records, index))
+        self._count.setText(f"{counted(len(deficits), 'deficit')} ticked")
+        self._offer_rule()
+        if deficits:
+            work = partial(index_figures, records, deficits)
+            self.figures.follow(self._shown, work, self._show_figures, self._show_nothing)
+        else:
+            self.figures.forget()
+            self._show_nothing(
+                "Tick the columns that are deficits: select many and press Space. A person's "
+                "index is the share of their deficits that are present."
+            )
+
+    def _show_figures(self, figures: IndexFigures, otherwise: str = "") -> None:
+        self._shares = figures.shares
+        self.grid.viewport().update()
+        self.histogram.show_values(figures.values, max(len(figures.shares), 1))
+        self._show_cut_off(self.histogram.above)
+        self.advice.show_findings(figures.advice, otherwise or "The index passes the usual checks.")
+
+    def _show_nothing(self, why: str) -> None:
+        self._show_figures(IndexFigures(np.empty(0), {}, ()), why)
+
+    def _share(self, which: int, candidate: Candidate) -> str:
+        shares = self._shares.get(candidate.deficit) if candidate.counted else None
+        return percent(shares[which]) if shares and (shares[which] or not which) else ""
+
+    def _show_cut_off(self, above: float) -> None:
+        self.histogram.show_cut_off(above)
+        if self.cut_off.value() != above:
+            self.cut_off.blockSignals(True)
+            self.cut_off.setValue(above)
+            self.cut_off.blockSignals(False)
+        share = self.histogram.share_above
+        self._above.setText("" if share is None else f"{percent(share)} of rows")
+
+    def _set_cut_off(self, above: float, merge: bool = False) -> None:
+        inputs = self._session.inputs
+        if index := inputs.question.index:
+            question = replace(inputs.question, index=replace(index, above=round(above, 3)))
+            self._session.edit("Move the cut-off", replace(inputs, question=question), merge)
+
+    def _change(self, label: str, added: Sequence[Deficit], removed: Sequence[Deficit]) -> None:
+        inputs = self._session.inputs
+        question = edits.with_deficits(inputs.question, added, removed)
+        self._session.edit(label, replace(inputs, question=question))
+
+    def _tick(self, chosen: list[Candidate], ticked: bool) -> None:
+        records = self._session.records
+        assert records is not None
+        changing = [each.deficit for each in chosen if each.counted != ticked]
+        if not ticked:
+            self._change("Take out of the index", (), changing)
+            return
+        unready = [each.name for each in changing if not edits.stands_alone(records, each.name)]
+        if len(chosen) == 1 and unready:
+            self._edit_rule(chosen)
+            return
+        try:
+            self._change("Add to the index", [d for d in changing if d.name not in unready], ())
+        except InputError as error:
+            self._tell(str(error))
+        else:
+            if unready:
+                self._tell(f"Tick these one at a time, as each needs a rule: {listed(unready)}.")
+
+    def _offer_rule(self) -> None:
+        chosen = len(self.grid.selected)
+        self._rule.setEnabled(0 < chosen <= _MOST_COMBINED)
+        self._rule.setText(f"Combine {chosen:,} as one deficit…" if chosen > 1 else "Set the rule…")
+
+    def _edit_rule(self, chosen: list[Candidate]) -> None:
+        records = self._session.records
+        assert records is not None
+        signs = [sign for each in chosen for sign in each.deficit.signs if sign.column in records]
+        signs = [sign for sign in signs if edits.can_show_deficit(records.column(sign.column))]
+        if not signs:
+            self._tell("The records no longer have a usable column for this deficit. Untick it.")
+            return
+        replaced = [each.deficit for each in chosen if each.counted]
+        name = chosen[0].deficit.name if len(chosen) == 1 else ""
+        confirm = lambda deficit: self._change("Set a deficit's rule", [deficit], replaced)  # noqa: E731
+        DeficitDialog(self, records, name, signs, confirm).open()

@@ -1,0 +1,66 @@
+"""The page: the head count, over a tab for each kind of outcome."""
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from costscreen.app.session import Session
+from costscreen.app.steps.outcome.column_tab import ColumnTab
+from costscreen.app.steps.outcome.head_count import HeadCount
+from costscreen.app.steps.outcome.index_tab import IndexTab
+from costscreen.app.steps.outcome.offers import IndexOffer
+from costscreen.app.steps.records.inspection import percent
+from costscreen.app.steps.records.later_step import LaterStep
+from costscreen.app.steps.step import Status
+from costscreen.app.widgets import Banner
+
+
+class OutcomeStep(LaterStep):
+    title = "Outcome"
+    purpose = "Say what the test should find."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Costs")
+        self.obstacle, self.offer = Banner(), IndexOffer(session, self.banner.show_error)
+        self.head_count = HeadCount()
+        self.index = IndexTab(session, lambda words: self.banner.say(words, "warning"))
+        self.column = ColumnTab(session)
+        self._in_use: QWidget | None = None
+        self.tabs = QTabWidget()
+        for caption, tab in (
+            ("A frailty index", self.index),
+            ("A column of the records", self.column),
+        ):
+            tab.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(tab, caption)
+        self.tabs.currentChanged.connect(lambda: self.refresh())
+        for part in (self.obstacle, self.offer, self.head_count):
+            self.content.addWidget(part)
+        self.content.addWidget(self.tabs, 1)
+
+    def status_with_records(self) -> Status:
+        session, question = self.session, self.session.inputs.question
+        if not (question.outcome or question.index):
+            return Status("todo", "Choose what to find")
+        if session.loading:
+            return Status("busy", "Counting…")
+        if session.cohort is None:
+            return Status("attention", "Not counted yet")
+        share = percent(float(session.cohort.positive.mean()))
+        return Status("done", f"{share} {session.cohort.target.positive_name}")
+
+    def refresh_with_records(self) -> None:
+        session, question = self.session, self.session.inputs.question
+        in_use = self.index if question.index else self.column if question.outcome else None
+        if in_use is not self._in_use:
+            self._in_use = in_use
+            if in_use is not None:
+                self.tabs.setCurrentWidget(in_use)
+        self.head_count.show_cohort(session.cohort)
+        self.head_count.setEnabled(not session.loading)
+        self.offer.refresh(question.index is None and self.tabs.currentWidget() is self.index)
+        self.column.refresh()
+        self.index.refresh()
+        error = "" if self.column.figures.busy else session.cohort_error
+        if error and self.column.needs_answers:
+            error = ""
+        if error != self.obstacle.text:
+            self.obstacle.say(error, "error", *self.ways_to_cure(error))

@@ -1,0 +1,95 @@
+"""The cells that cannot be read, each with its row and its cures."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from costscreen.app.steps.records.controls import Field, Grid
+from costscreen.app.steps.records.cures import blank_all, cures_for
+from costscreen.app.steps.records.inspection import Inspection
+from costscreen.app.steps.records.plan_editor import PlanEditor
+from costscreen.app.widgets import Label, button, clear, column, row
+from costscreen.records import Problem
+
+_MOST_LISTED = 5000
+
+
+class BadCellsTab(QWidget):
+    # The Problem to show in the preview.
+    cell_wanted = Signal(object)
+
+    def __init__(self, editor: PlanEditor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._found: Inspection | None = None
+        self.grid: Grid[Problem] = Grid(
+            "Bad cells",
+            [
+                Field("Column", lambda p: p.column, 24),
+                Field("Row", lambda p: str(p.row), 7, numeric=True),
+                Field("Cell", lambda p: p.value[:200], 20),
+                Field("What is wrong", lambda p: f"It {p.why}"),
+                Field("File", lambda p: p.file, 22),
+            ],
+            key=lambda p: (p.column, p.index),
+        )
+        self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
+        self.grid.selection_changed.connect(self._offer_cures)
+        self._count = Label(role="muted", wrap=True)
+        self._all = button("Treat all stray values as blank", self._blank_all)
+        self._chosen = Label(wrap=True)
+        self._cures = row()
+        self.setLayout(
+            column(
+                row((self._count, 1), self._all),
+                (self.grid, 1),
+                row((self._chosen, 1), self._cures),
+            )
+        )
+
+    def show_inspection(self, found: Inspection) -> None:
+        self.setEnabled(found.records is self._editor.session.records)
+        if found is self._found:
+            return
+        self._found = found
+        listed, total = found.problems[:_MOST_LISTED], sum(found.bad.values())
+        self._count.setText(
+            "A column cannot be used until its bad cells are settled. Your file is never changed."
+            + f" The first {len(listed):,} of {total:,} are listed." * (len(listed) < total)
+        )
+        self.grid.show_rows(listed)
+        if listed and not self.grid.selected:
+            self.grid.selectRow(0)
+        self._offer_cures()
+
+    def _offer_cures(self) -> None:
+        clear(self._cures)
+        self._chosen.clear()
+        session = self._editor.session
+        if self._found is None or not session.tables:
+            return
+        for problem in self.grid.selected:
+            self._chosen.setText(f'Row {problem.row}: "{problem.value[:60]}" {problem.why}.')
+            show = partial(self.cell_wanted.emit, problem)
+            self._cures.addWidget(button("Show the row", show, "link"))
+            cures = cures_for(problem, self._found.records, self._editor.plan, session.tables)
+            for at, cure in enumerate(cures):
+                self._cures.addWidget(button(cure.caption, partial(self._cure, problem, at)))
+
+    def _cure(self, problem: Problem, at: int) -> None:
+        assert self._found is not None
+        editor = self._editor
+        if editor.session.tables:
+            cure = cures_for(problem, self._found.records, editor.plan, editor.session.tables)[at]
+            self.grid.setFocus()
+            editor.edit(cure.caption, cure.plan)
+
+    def _blank_all(self) -> None:
+        assert self._found is not None
+        if cure := blank_all(self.grid.rows, self._found.records, self._editor.plan):
+            self._editor.edit(cure.caption, cure.plan)
+        else:
+            self._editor.on_error(
+                "These are more than stray values. Settle them below, or change the column's type."
+            )

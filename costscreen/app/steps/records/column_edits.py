@@ -1,0 +1,82 @@
+"""Changes to the coding of columns, each from one import plan to the next."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from costscreen.cohort.words import yes_or_no
+from costscreen.common.errors import InputError
+from costscreen.records import Column, ImportPlan, Kind, code_answer, fold
+
+KINDS: dict[Kind, str] = {
+    "number": "Number",
+    "yes_no": "Yes/no",
+    "ordered": "Ordered",
+    "category": "Category",
+    "date": "Date",
+    "identifier": "Identifier",
+}
+LISTED_KINDS = ("yes_no", "ordered", "category")
+Recode = Callable[[Column], Column]
+
+
+def recoded(plan: ImportPlan, columns: Iterable[Column], change: Recode) -> ImportPlan:
+    """A change builds on the plan's own coding, as the records may not have caught up with it."""
+    codings = {fold(column.name): column for column in plan.columns}
+    for column in columns:
+        before = codings.get(fold(column.name), column)
+        if (after := change(before)) != before:
+            codings[fold(column.name)] = after
+    return replace(plan, columns=tuple(codings.values()))
+
+
+def with_kind(column: Column, kind: Kind) -> Column:
+    if kind == column.kind:
+        return column
+    levels = column.levels if kind in LISTED_KINDS else ()
+    if kind == "yes_no":
+        levels = levels if len(levels) == 2 else ()
+        if levels and (yes_or_no(levels[0]) is True or yes_or_no(levels[1]) is False):
+            levels = levels[::-1]
+    return replace(column, kind=kind, levels=levels, low=None, high=None, blank_is_no=False)
+
+
+def with_missing_codes(column: Column, codes: Sequence[str]) -> Column:
+    """An answer that becomes a missing code is no longer one of the answers."""
+    blank = {fold(code) for code in codes}
+    levels = tuple(level for level in column.levels if fold(level) not in blank)
+    levels = column.levels if column.kind == "yes_no" else levels
+    return replace(column, levels=levels, missing_codes=tuple(dict.fromkeys(codes)))
+
+
+def with_answers(column: Column, levels: Sequence[str], blank: Sequence[str], kind: Kind) -> Column:
+    if kind == "yes_no" and len(levels) != 2:
+        raise InputError("A yes/no column has two answers. Tick two, or choose another type.")
+    if not levels:
+        raise InputError("Tick at least one answer.")
+    ticks = column.blank_is_no and kind == "yes_no"
+    return replace(
+        column, kind=kind, levels=tuple(levels), missing_codes=tuple(blank), blank_is_no=ticks
+    )
+
+
+def with_range(column: Column, **ends: float | None) -> Column:
+    column = replace(column, low=ends.get("low", column.low), high=ends.get("high", column.high))
+    if column.low is not None and column.high is not None and column.low > column.high:
+        raise InputError(f'The lowest valid value of "{column.name}" is above its highest.')
+    return column
+
+
+def typed_codes(text: str) -> list[str]:
+    """Codes between semicolons or, where there are none, commas."""
+    return [code.strip() for code in text.split(";" if ";" in text else ",") if code.strip()]
+
+
+def typed_number(text: str, what: str) -> float | None:
+    """A number as people type one; None for nothing."""
+    if not text.strip():
+        return None
+    number = code_answer(Column(what, "number", low=-math.inf, high=math.inf), text)
+    if not math.isfinite(number):
+        raise InputError(f'{what}: "{text}" is not a number.')
+    return number

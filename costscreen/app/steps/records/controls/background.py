@@ -1,0 +1,57 @@
+"""The two ways that a step works off the window's thread: to show something, and to edit."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject
+
+from costscreen.app.jobs import Runner
+from costscreen.app.session import Session
+from costscreen.common.progress import Progress
+from costscreen.study import Inputs
+
+T = TypeVar("T")
+
+
+class Watcher(Runner):
+    """Works something out again only when the key that it depends on has changed."""
+
+    _key: object = None
+
+    def follow(
+        self,
+        key: object,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[str], object],
+    ) -> None:
+        if key != self._key:
+            self._key = key
+            self.start(work, on_done, on_error)
+
+    def forget(self) -> None:
+        self._key = None
+        self.cancel()
+
+
+class SlowEdits(QObject):
+    """Edits that read a file or scan the records. One made meanwhile is never overwritten."""
+
+    def __init__(self, parent: QObject, session: Session, on_error: Callable[[str], object]):
+        super().__init__(parent)
+        self._runner = Runner(self)
+        self._session, self._on_error = session, on_error
+
+    def make(self, change: Callable[[Inputs], Inputs], then: Callable[[Inputs], object]) -> None:
+        """`then` gets the changed inputs, and hands them to the session."""
+        before, records = self._session.inputs, self._session.records
+
+        def finish(after: Inputs) -> None:
+            if self._session.inputs == before:
+                then(after)
+            elif self._session.records is records and not self._session.reading:
+                self.make(change, then)
+            else:
+                self._on_error("The records changed meanwhile, so nothing was done. Try it again.")
+
+        self._runner.start(lambda progress: change(before), finish, self._on_error)

@@ -1,0 +1,121 @@
+"""The most pressing thing that the records need from the analyst, with the buttons to settle it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from costscreen.app.steps.records.controls import SlowEdits
+from costscreen.app.steps.records.cures import cures_for, is_unclear
+from costscreen.app.steps.records.inspection import Inspection
+from costscreen.app.steps.records.plan_editor import PlanEditor
+from costscreen.app.steps.records.preset_edits import mapping_in_use, unconfirmed, with_presets
+from costscreen.app.steps.records.presets_dialog import PresetsDialog
+from costscreen.app.widgets import Banner
+from costscreen.cohort import Mapping
+from costscreen.records.words import counted
+
+Action = tuple[str, Callable[[], object]]
+
+
+class ProblemNotice(Banner):
+    """Why the records cannot be read, or else their bad cells."""
+
+    list_wanted = Signal()
+
+    def __init__(self, editor: PlanEditor) -> None:
+        super().__init__()
+        self._editor, self._session = editor, editor.session
+        self._shown: object = None
+
+    def refresh(self, found: Inspection | None) -> None:
+        session = self._session
+        shown = (session.records_error, found, session.reading, session.history.undo_label)
+        if shown == self._shown:
+            return
+        self._shown = shown
+        if session.records_error:
+            self._show_error()
+        elif found is None or not found.problems:
+            self.clear()
+        elif found.records is session.records and not session.reading:
+            self._show_bad_cells(found)
+        self.setEnabled(not session.reading)
+
+    def _show_error(self) -> None:
+        session = self._session
+        actions: list[Action] = [] if session.tables else [("Try again", session.reload)]
+        if label := session.history.undo_label:
+            actions.append((f"Undo: {label}", session.undo))
+        self.say(session.records_error, "error", *actions)
+
+    def _show_bad_cells(self, found: Inspection) -> None:
+        records, total = found.records, sum(found.bad.values())
+        firsts = {problem.column: problem for problem in reversed(found.problems)}.values()
+        unclear = [problem for problem in firsts if is_unclear(problem, records)]
+        problem = unclear[-1] if unclear else found.problems[0]
+        cures = cures_for(problem, records, self._editor.plan, self._session.tables)
+        actions: list[Action] = [
+            (cure.caption, partial(self._editor.edit, cure.caption, cure.plan)) for cure in cures
+        ]
+        if total > 1:
+            actions.append((f"See all {total:,}", self.list_wanted.emit))
+        place = f'Row {problem.row} of "{problem.column}"'
+        self.say(f'{place}: "{problem.value[:60]}" {problem.why}.', "warning", *actions)
+
+
+class PresetNotice(Banner):
+    """Presets that were recognised and are waiting to be confirmed."""
+
+    def __init__(self, editor: PlanEditor) -> None:
+        super().__init__()
+        self._editor, self._session = editor, editor.session
+        self._edits = SlowEdits(self, editor.session, editor.on_error)
+        self._found: Inspection | None = None
+        self._waiting = Mapping(())
+
+    def refresh(self, found: Inspection | None) -> None:
+        self.setEnabled(found is not None and found.records is self._session.records)
+        if found is self._found:
+            return
+        self._found = found
+        if found is None:
+            self.clear()
+            return
+        self._waiting = unconfirmed(found.proposal, found.records, self._editor.plan)
+        if not self._waiting.matches:
+            self.clear()
+            return
+        *others, last = self._waiting.presets
+        names = f"{', '.join(others)} and {last}" if others else last
+        outcome = self._needs_outcome and self._proposed().index(found.records)
+        self.say(
+            f"{names} recognised in {counted(len(self._waiting.matches), 'column')}. The presets "
+            f"set their types, labels and costs{', and make the eFI the outcome' * bool(outcome)}.",
+            "note",
+            ("Use the presets", lambda: self._use(self._proposed(), self._needs_outcome)),
+            ("Review…", self.review),
+            ("Not now", self.clear),
+        )
+
+    def review(self) -> None:
+        if self._found is not None:
+            records, mapping = self._found.records, self._proposed()
+            PresetsDialog(self.window(), records, mapping, self._needs_outcome, self._use).open()
+
+    @property
+    def _needs_outcome(self) -> bool:
+        question = self._session.inputs.question
+        return not (question.outcome or question.index)
+
+    def _proposed(self) -> Mapping:
+        assert self._found is not None
+        return Mapping(mapping_in_use(self._found.records).matches + self._waiting.matches)
+
+    def _use(self, mapping: Mapping, as_outcome: bool) -> None:
+        assert self._found is not None
+        records, proposed = self._found.records, self._waiting
+        self._edits.make(
+            lambda inputs: with_presets(inputs, records, mapping, proposed, as_outcome),
+            partial(self._editor.edit, "Use the presets"),
+        )

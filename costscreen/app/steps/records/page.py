@@ -1,0 +1,266 @@
+"""The page that holds the step's tabs, and opens and saves its files."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from costscreen.app import dialogs
+from costscreen.app.jobs import Runner
+from costscreen.app.session import Session
+from costscreen.app.steps.records.bad_cells import BadCellsTab
+from costscreen.app.steps.records.column_panel import ColumnPanel
+from costscreen.app.steps.records.columns_tab import ColumnsTab
+from costscreen.app.steps.records.controls import SlowEdits, Watcher, menu_button
+from costscreen.app.steps.records.files_tab import FilesTab, likely_join
+from costscreen.app.steps.records.inspection import Inspection, inspect
+from costscreen.app.steps.records.notices import PresetNotice, ProblemNotice
+from costscreen.app.steps.records.plan_editor import PlanEditor
+from costscreen.app.steps.records.preview import Preview
+from costscreen.app.steps.records.rows_tab import RowsTab
+from costscreen.app.steps.records.start_page import ReadingPage, StartPage
+from costscreen.app.steps.step import Status, Step
+from costscreen.app.widgets import button, column, row
+from costscreen.cohort import Question, write_example_export, write_template
+from costscreen.records import SUFFIXES, ImportPlan, Problem, Source
+from costscreen.records.words import counted
+from costscreen.study import EXAMPLE_SOURCE, Inputs, example_inputs
+
+TABLE_FILES = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_WORKBOOKS = "Excel workbook (*.xlsx)"
+_PREVIEW, _COLUMNS, _ROWS, _FILES, _BAD_CELLS = range(5)
+
+
+class RecordsStep(Step):
+    """Another way to get records adds itself to `more.menu()` and calls `editor.begin`."""
+
+    title = "Records"
+    purpose = "Open your residents' records, and check that they were read as you meant."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.editor = PlanEditor(self, session, self.banner.show_error)
+        self.found: Inspection | None = None
+        self._inspector, self._jobs = Watcher(self), Runner(self)
+        self._edits = SlowEdits(self, session, self.banner.show_error)
+        self.problems, self.presets = ProblemNotice(self.editor), PresetNotice(self.editor)
+        self._add_buttons()
+        self._start = StartPage(
+            self.ask_to_open, self.open_example, self._save_practice, self._save_template
+        )
+        self._reading = ReadingPage(session.undo)
+        self._records = self._records_page()
+        self._pages = QStackedWidget()
+        for page in (self._start, self._reading, self._records):
+            self._pages.addWidget(page)
+        self.body.addWidget(self.problems)
+        self.body.addWidget(self.presets)
+        self.body.addWidget(self._pages, 1)
+        session.progressed.connect(self._reading.show_progress)
+        session.study_changed.connect(self.banner.clear)
+        session.records_changed.connect(self._inspect)
+        self._inspect()
+
+    def _add_buttons(self) -> None:
+        self._open = button("Open records…", self.ask_to_open)
+        self._match = button("Presets…", self.presets.review)
+        self.more = menu_button(
+            "More",
+            ("Read the files again", self.session.reload),
+            None,
+            ("Try the synthetic example", self.open_example),
+            ("Save an export to practise on…", self._save_practice),
+            ("Save a blank template…", self._save_template),
+        )
+        self._next = button(
+            "Next: Outcome", lambda: self.session.step_wanted.emit("Outcome"), "primary"
+        )
+        for each in (self._open, self._match, self.more, self._next):
+            self.header.buttons.addWidget(each)
+
+    def _records_page(self) -> QWidget:
+        self.panel, self.preview = ColumnPanel(self.editor), Preview()
+        self.columns, self.rows = ColumnsTab(self.panel), RowsTab(self.editor)
+        self._join = button("Join another file…", self._ask_to_join)
+        self.files, self.bad_cells = FilesTab(self.editor, self._join), BadCellsTab(self.editor)
+        self.tabs = QTabWidget()
+        for caption, tab in (
+            ("Preview", self.preview),
+            ("Columns", self.columns),
+            ("Rows and filters", self.rows),
+            ("Files", self.files),
+            ("Bad cells", self.bad_cells),
+        ):
+            holder = QWidget()
+            holder.setLayout(column(tab))
+            holder.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(holder, caption)
+        self.tabs.currentChanged.connect(self._change_tab)
+        self.preview.column_chosen.connect(lambda name: self.panel.choose([name]))
+        self.problems.list_wanted.connect(lambda: self.tabs.setCurrentIndex(_BAD_CELLS))
+        self.bad_cells.cell_wanted.connect(self._show_cell)
+        page = QWidget()
+        page.setLayout(row((self.tabs, 1), self.panel, spacing=12))
+        return page
+
+    def status(self) -> Status:
+        session, records = self.session, self.session.records
+        if session.records_error:
+            return Status("error", "Cannot be read yet")
+        if session.reading:
+            return Status("busy", "Reading…")
+        if records is None:
+            return Status("todo", "Open a file")
+        if self.found and self.found.bad:
+            return Status("attention", counted(sum(self.found.bad.values()), "bad cell"))
+        return Status("done", f"{counted(len(records), 'row')}, {len(records.columns):,} columns")
+
+    def refresh(self) -> None:
+        session, records = self.session, self.session.records
+        plan, error = session.inputs.plan, session.records_error
+        for each in (self._open, self._match, self._next):
+            each.setVisible(plan is not None)
+        self._match.setEnabled(self.found is not None)
+        self._next.setEnabled(records is not None)
+        self.header.subtitle.setText(self._describe())
+        self.problems.refresh(self.found)
+        self.presets.refresh(self.found)
+        if plan is None:
+            self._pages.setCurrentWidget(self._start)
+        elif records is None and not error:
+            self._reading.words.setText(f"Reading {Path(plan.sources[-1].path).name}…")
+            self._reading.cancel.setVisible(self.editor.awaiting)
+            self._pages.setCurrentWidget(self._reading)
+        else:
+            self._pages.setCurrentWidget(self._records)
+            self._refresh_tabs()
+
+    def takes_file(self, path: Path) -> bool:
+        return path.suffix.lower() in SUFFIXES
+
+    def open_file(self, path: Path) -> None:
+        inputs, source = self.session.inputs, Source(str(path))
+        plan, question = inputs.plan, inputs.question
+        answer = "Start afresh"
+        if plan and plan.source != EXAMPLE_SOURCE and (question.outcome or question.index):
+            answer = dialogs.ask(
+                self,
+                f"Use the same choices for {path.name}?",
+                "For a later export from the same system, keep your column types, filters, "
+                "outcome and costs.",
+                ["Keep my choices", "Start afresh", "Cancel"],
+            )
+        if answer == "Keep my choices" and plan:
+            self._begin(replace(inputs, plan=replace(plan, source=source)))
+        elif answer == "Start afresh":
+            self._begin(replace(inputs, plan=ImportPlan(source), question=Question()))
+        # The same file may have been corrected in Excel since it was read.
+        if answer != "Cancel" and plan and plan.source == source:
+            self.session.reload()
+
+    def ask_to_open(self) -> None:
+        if path := dialogs.file_to_open(self, "Open records", TABLE_FILES):
+            self.open_file(path)
+
+    def open_example(self) -> None:
+        self._jobs.start(
+            lambda progress: example_inputs(),
+            lambda example: self._begin(replace(example, settings=self.session.inputs.settings)),
+            self.banner.show_error,
+        )
+
+    def _begin(self, inputs: Inputs) -> None:
+        self.editor.begin("Open records", inputs)
+        self.tabs.setCurrentIndex(_PREVIEW)
+
+    def _ask_to_join(self) -> None:
+        records = self.session.records
+        path = dialogs.file_to_open(self, "Join another file", TABLE_FILES)
+        if path is None or records is None:
+            return
+
+        def joined(inputs: Inputs) -> Inputs:
+            assert inputs.plan is not None
+            join = likely_join(records, inputs.question.id_column, path)
+            return replace(inputs, plan=replace(inputs.plan, joins=(*inputs.plan.joins, join)))
+
+        self.banner.say(f"Reading {path.name}…")
+        self._edits.make(joined, lambda inputs: self.editor.edit("Join a file", inputs))
+
+    def _save_practice(self) -> None:
+        self._save("Synthetic practice export.xlsx", write_example_export, opens=True)
+
+    def _save_template(self) -> None:
+        self._save("Records template.xlsx", write_template, opens=False)
+
+    def _save(self, name: str, write: Callable[[Path], object], opens: bool) -> None:
+        if path := dialogs.file_to_save(self, "Save", name, _WORKBOOKS):
+            actions = [("Open it here", lambda: self.open_file(path))] * opens
+            self._jobs.start(
+                lambda progress: write(path),
+                lambda _: self.banner.say(f"Saved as {path}.", "good", *actions),
+                self.banner.show_error,
+            )
+
+    def _describe(self) -> str:
+        records = self.session.records
+        if records is None:
+            return self.purpose
+        kept = counted(len(records), "row")
+        if len(records) < records.rows_read:
+            kept = f"{len(records):,} of {records.rows_read:,} rows kept"
+        parts = [records.name, kept, counted(len(records.columns), "column")]
+        return "  ·  ".join(parts + ["updating…"] * self.session.reading)
+
+    def _inspect(self) -> None:
+        records = self.session.records
+        if records is None:
+            self._inspector.forget()
+            self.found = None
+        else:
+            work = lambda progress: inspect(records, progress)  # noqa: E731
+            self._inspector.follow(records, work, self._inspected, self.banner.show_error)
+
+    def _inspected(self, found: Inspection) -> None:
+        self.found = found
+        # The rail shows the bad cells too.
+        self.session.changed.emit()
+
+    def _refresh_tabs(self) -> None:
+        session, records, found, tabs = self.session, self.session.records, self.found, self.tabs
+        bad = sum(found.bad.values()) if found else 0
+        unmatched = sum(len(side.rows) for side in records.unmatched) if records else 0
+        tabs.setTabText(_BAD_CELLS, f"Bad cells ({bad:,})")
+        tabs.setTabText(_FILES, f"Files ({unmatched:,} unmatched)" if unmatched else "Files")
+        usable = [records is not None] * 2 + [bool(session.tables), True, bad > 0]
+        if not usable[tabs.currentIndex()]:
+            tabs.setCurrentIndex(_FILES if records is None else _PREVIEW)
+        for at, enabled in enumerate(usable):
+            tabs.setTabEnabled(at, enabled)
+        tabs.setTabVisible(_BAD_CELLS, bad > 0)
+        self._join.setEnabled(records is not None)
+        current = tabs.currentIndex()
+        self.panel.setVisible(current in (_PREVIEW, _COLUMNS))
+        if current == _ROWS:
+            self.rows.refresh(found.evident_id if found else None)
+        elif current == _FILES:
+            self.files.refresh()
+        elif current == _BAD_CELLS and found:
+            self.bad_cells.show_inspection(found)
+        elif records is not None:
+            if current == _PREVIEW:
+                self.preview.show_records(records)
+            else:
+                self.columns.show_records(records, found)
+            self.panel.refresh(found)
+
+    def _change_tab(self) -> None:
+        if self._pages.currentWidget() is self._records and self.session.inputs.plan:
+            self._refresh_tabs()
+
+    def _show_cell(self, problem: Problem) -> None:
+        if records := self.session.records:
+            self.tabs.setCurrentIndex(_PREVIEW)
+            self.preview.go_to(problem.index, records.headings.position(problem.column))
+            self.preview.setFocus()

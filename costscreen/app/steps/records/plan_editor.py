@@ -1,0 +1,83 @@
+"""Every edit of the Records step, and the cost sheet kept in step with the columns."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from costscreen.app.session import Session
+from costscreen.app.steps.records.column_edits import Recode, recoded
+from costscreen.cohort import CostSheet, default_cost_sheet
+from costscreen.common.errors import InputError
+from costscreen.records import Column, ImportPlan, Records
+from costscreen.study import Inputs
+
+
+class PlanEditor(QObject):
+    """Columns that an edit brings are priced, and those it removes leave the cost sheet.
+
+    That can be known only once the records are read again. It then joins the same undo step.
+    """
+
+    def __init__(self, parent: QObject, session: Session, on_error: Callable[[str], object]):
+        super().__init__(parent)
+        self.session, self.on_error = session, on_error
+        # The plan being read, and the records from before it: None for a new file.
+        self._awaited: ImportPlan | None = None
+        self._before: Records | None = None
+        session.records_changed.connect(self._price_new_columns)
+
+    @property
+    def plan(self) -> ImportPlan:
+        assert self.session.inputs.plan is not None
+        return self.session.inputs.plan
+
+    @property
+    def awaiting(self) -> bool:
+        """Whether the records are being read for an edit made here, which Undo would cancel."""
+        return self.session.reading and self._awaited is self.session.inputs.plan
+
+    def begin(self, label: str, inputs: Inputs) -> None:
+        """Start on other records. Inputs with no cost sheet get the default one."""
+        self._awaited, self._before = inputs.plan, None
+        self.session.edit(label, inputs)
+        self._price_new_columns()
+
+    def edit(self, label: str, new: ImportPlan | Inputs) -> None:
+        inputs = new if isinstance(new, Inputs) else replace(self.session.inputs, plan=new)
+        if inputs.plan != self.plan:
+            self._awaited, self._before = inputs.plan, self.session.records or self._before
+        self.session.edit(label, inputs)
+
+    def change(self, label: str, **changes: Any) -> None:
+        self.edit(label, replace(self.plan, **changes))
+
+    def recode(self, label: str, columns: Iterable[Column], change: Recode) -> None:
+        try:
+            self.edit(label, recoded(self.plan, columns, change))
+        except InputError as error:
+            self.on_error(str(error))
+
+    def _price_new_columns(self) -> None:
+        session, records = self.session, self.session.records
+        if records is None or session.reading:
+            return
+        before, awaited = self._before, self._awaited
+        self._awaited = self._before = None
+        label = session.history.undo_label
+        if awaited == session.inputs.plan and label and not session.history.redo_label:
+            question = session.inputs.question
+            costs = _in_step(question.costs, before, records)
+            inputs = replace(session.inputs, question=replace(question, costs=costs))
+            session.edit(label, inputs, merge=True)
+
+
+def _in_step(sheet: CostSheet, before: Records | None, records: Records) -> CostSheet:
+    default = default_cost_sheet(records)
+    if before is None:
+        return sheet if sheet.rows else replace(sheet, rows=default.rows)
+    known = {*default_cost_sheet(before).features, *sheet.features}
+    gone = (name for name in sheet.features if name in before and name not in records)
+    new = (row for row in default.rows if row.feature not in known)
+    return replace(sheet, rows=(*sheet.without(gone).rows, *new))

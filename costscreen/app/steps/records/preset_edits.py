@@ -1,0 +1,65 @@
+"""Which presets the records are in, which are still to confirm, and what confirming does."""
+
+from dataclasses import replace
+
+from costscreen.app.steps.records.column_edits import recoded
+from costscreen.cohort import Mapping, Match, all_presets
+from costscreen.records import ImportPlan, Records, fold
+from costscreen.study import Inputs
+
+
+def mapping_in_use(records: Records) -> Mapping:
+    """A confirmed match leaves its item's label and its assessment on the column."""
+    presets = {
+        (preset.name if preset.instrument else "", item.label): preset.name
+        for preset in all_presets()
+        for item in preset.items
+    }
+    return Mapping(
+        tuple(
+            Match(column.name, preset, column.label)
+            for column in records.columns
+            if (preset := presets.get((column.instrument, column.label)))
+        )
+    )
+
+
+def unconfirmed(proposal: Mapping, records: Records, plan: ImportPlan) -> Mapping:
+    """The proposed matches for columns that the analyst has not yet coded in any way."""
+    coded = {fold(column.name) for column in plan.columns}
+    coded.update(fold(match.column) for match in mapping_in_use(records).matches)
+    return Mapping(tuple(match for match in proposal.matches if fold(match.column) not in coded))
+
+
+def with_presets(
+    inputs: Inputs, records: Records, mapping: Mapping, refused: Mapping, as_outcome: bool
+) -> Inputs:
+    """Code and price the newly matched columns. Those in `refused` are not proposed again."""
+    assert inputs.plan is not None
+    in_use, question = mapping_in_use(records), inputs.question
+    new = Mapping(tuple(match for match in mapping.matches if match not in in_use.matches))
+    matched = {fold(match.column) for match in mapping.matches}
+    codings = {
+        fold(column.name): column for column in (*inputs.plan.columns, *new.codings(records))
+    }
+    for match in refused.matches:
+        if fold(match.column) not in matched:
+            codings.setdefault(fold(match.column), records.column(match.column))
+    plan = recoded(
+        replace(inputs.plan, columns=tuple(codings.values())),
+        (records.column(m.column) for m in in_use.matches if fold(m.column) not in matched),
+        lambda column: replace(column, label="", instrument=""),
+    )
+    changed = {fold(match.column) for match in new.matches}
+    rows = {fold(row.feature): row for row in question.costs.rows}
+    for row in mapping.cost_sheet(records).rows:
+        mine = rows.get(fold(row.feature), row)
+        if fold(row.feature) in changed:
+            rows[fold(row.feature)] = replace(row, group=mine.group, group_cost=mine.group_cost)
+        elif fold(row.feature) in matched and fold(row.feature) in rows:
+            rows[fold(row.feature)] = replace(mine, deficit=row.deficit)
+    question = replace(question, costs=replace(question.costs, rows=tuple(rows.values())))
+    if as_outcome and (index := mapping.index(records)):
+        index = replace(index, above=question.index.above) if question.index else index
+        question = replace(question, index=index, outcome=None)
+    return replace(inputs, plan=plan, question=question)
