@@ -19,9 +19,10 @@ def themed_app(qapp):
 
 
 @pytest.fixture(autouse=True)
-def like_the_product(themed_app, no_leaked_threads, tmp_path):
+def like_the_product(themed_app, no_leaked_threads, tmp_path, monkeypatch):
     """Settings of its own, and garbage collected only on the window's thread."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "qt"))
+    monkeypatch.setenv("COSTSCREEN_HOME", str(tmp_path / "home"))
     gc.disable()
     yield
     stop_all_jobs()

@@ -30,7 +30,7 @@ Then = Callable[[], object]
 
 
 class Document(QObject):
-    """Files are read and written off the window's thread, so what must follow is passed as `then`."""
+    """Files are read and written on a thread, so what must follow is passed as `then`."""
 
     changed = Signal()
     # Another study has taken the last one's place.

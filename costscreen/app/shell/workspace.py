@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from costscreen.app import dialogs
 from costscreen.app.session import Session
 from costscreen.app.shell.document import Document
+from costscreen.app.shell.dropping import Dropping
 from costscreen.app.shell.help import HelpWindow
 from costscreen.app.shell.menus import Menus
 from costscreen.app.shell.rail import Rail
 from costscreen.app.shell.relinking import RECORDS_KINDS
 from costscreen.app.shell.welcome import Welcome
 from costscreen.app.steps import STEPS
+from costscreen.app.steps.step import Step
 from costscreen.app.widgets import Banner, column, row
-from costscreen.study import STUDY_SUFFIX
 
 _HELP_TOPICS = {"Records": "importing", "Design": "methods", "Test": "results"}
 
@@ -39,15 +40,14 @@ class Workspace(QStackedWidget):
         self._work.setLayout(row(self.rail, (pages, 1), spacing=0))
         self.addWidget(self.welcome)
         self.addWidget(self._work)
-        self._files: list[Path] = []
+        self._dropping = Dropping(self)
         Menus(window, self)
 
         self.rail.chosen.connect(self.show_step)
-        session.step_wanted.connect(self._show_titled)
+        session.step_wanted.connect(self.show_titled)
         session.progressed.connect(lambda done: self.rail.progress.setValue(round(100 * done)))
         for signal in (session.changed, session.live.advanced, self.document.changed):
             signal.connect(self._refresh)
-        session.changed.connect(self._open_next_file)
         self.document.replaced.connect(self._show_first_step)
         self.document.autosaver.failed.connect(self._warn)
         self.rail.mark_current(0)
@@ -79,42 +79,22 @@ class Workspace(QStackedWidget):
 
     def ask_for_records(self) -> None:
         if path := dialogs.file_to_open(self, "Open records", RECORDS_KINDS):
-            self.show_step(0)
-            self.steps[0].open_file(path)
+            self.show_titled("Records").open_file(path)
 
     def open_files(self, files: Sequence[Path]) -> None:
-        """A study; or records and a cost sheet, each for the step that takes it."""
-        if studies := [path for path in files if path.suffix.lower() == STUDY_SUFFIX]:
-            self.document.open(studies[0])
-        else:
-            # A cost sheet makes sense only once the records are in.
-            self._files = sorted(files, key=lambda path: not self.steps[0].takes_file(path))
-            self._open_next_file()
+        self._dropping.open(files)
 
-    def _open_next_file(self) -> None:
-        if not self._files or self.session.reading:
-            return
-        path, *later = self._files
-        self._files = []
-        steps = sorted(self.steps, key=lambda step: step is not self.step)
-        if taker := next((step for step in steps if step.takes_file(path)), None):
-            self.show_step(self.steps.index(taker))
-            taker.open_file(path)
-        else:
-            cure = "Give it records or a cost sheet, as Excel or CSV, or a saved study."
-            dialogs.tell(self, f"costscreen cannot use {path.name}.", cure)
-        self._files = later
-        self._open_next_file()
-
-    def _show_titled(self, title: str) -> None:
-        self.show_step([step.title for step in self.steps].index(title))
+    def show_titled(self, title: str) -> Step:
+        position = [step.title for step in self.steps].index(title)
+        self.show_step(position)
+        return self.steps[position]
 
     def _show_first_step(self) -> None:
         study = self.session.study
         question = study.inputs.question
         self.banner.clear()
         if study.runs or question.outcome or question.index:
-            self._show_titled("Design")
+            self.show_titled("Design")
         elif study.inputs.plan:
             self.show_step(0)
         else:

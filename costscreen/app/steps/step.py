@@ -68,7 +68,7 @@ class Step(QWidget):
 
     def takes_file(self, path: Path) -> bool:
         """Whether `open_file` can use a file dropped on the window. The step on show is asked
-        first, then the others in order."""
+        first, then the others in order. A cost sheet goes straight to the Costs step."""
         return False
 
     def open_file(self, path: Path) -> None:

@@ -42,10 +42,13 @@ class NumberField(QWidget):
         self.box.setPlaceholderText(if_blank)
         self.box.setMinimumWidth(40)
         self.box.editingFinished.connect(self.commit)
-        self.unit = Label("%" * share, "muted")
+        if share:
+            inside = row(None, Label("%", "muted"))
+            inside.setContentsMargins(0, 0, 8, 0)
+            self.box.setLayout(inside)
         self.fault = Label(role="error", wrap=True)
         self.fault.hide()
-        self.setLayout(column(row((self.box, 1), self.unit, spacing=4), self.fault, spacing=2))
+        self.setLayout(column(self.box, self.fault, spacing=2))
         self.setFocusProxy(self.box)
 
     def put(self, value: float | None) -> None:
@@ -126,8 +129,10 @@ Field = NumberField | ChoiceField | TickField
 
 
 class Form(QFormLayout):
-    def __init__(self) -> None:
+    def __init__(self, label_width: int = 0) -> None:
+        """Forms with the same `label_width` line up."""
         super().__init__()
+        self._label_width = label_width
         self.setContentsMargins(0, 0, 0, 0)
         self.setSpacing(6)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -139,5 +144,6 @@ class Form(QFormLayout):
             self.addRow(field)
             return
         caption = Label(label)
+        caption.setMinimumWidth(self._label_width)
         caption.setToolTip(field.toolTip())
         self.addRow(caption, field)

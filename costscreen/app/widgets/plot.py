@@ -70,6 +70,10 @@ class Plot(pg.GraphicsLayoutWidget):
     def redraw(self) -> None:
         """Draw again from what the plot holds, in the present `colours()`."""
 
+    def sizeHint(self) -> QSize:
+        # pyqtgraph would ask for whatever size it last had.
+        return QSize(240, 160)
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if self._theme not in (None, colours()):

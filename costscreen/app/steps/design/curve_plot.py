@@ -33,8 +33,8 @@ class CurvePlot(Plot):
         self.add_panel(0, 1)
         self.add_panel(1, 1)
         grid = self.ci.layout
-        grid.setColumnStretchFactor(0, 2)
-        grid.setColumnStretchFactor(1, 1)
+        grid.setColumnStretchFactor(0, 5)
+        grid.setColumnStretchFactor(1, 3)
         grid.setHorizontalSpacing(12)
         self._drawings = [PanelDrawing(panel.vb, at) for at, panel in enumerate(self.panels)]
         for panel in self.panels:

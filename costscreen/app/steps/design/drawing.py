@@ -127,7 +127,8 @@ class PanelDrawing(pg.GraphicsObject):
             if series is front or (series in main and not crowded and not picture.singled_out):
                 self._band(painter, series)
         self._goal(painter)
-        for series in sorted(reversed(picture.series), key=lambda each: each is front):
+        back_to_front = picture.series[::-1]
+        for series in sorted(back_to_front, key=lambda each: each is front):
             behind = series is not front
             opacity = 0.2 if behind and picture.singled_out else 1
             weight = 0.7 if (behind and crowded) or self._measure else 1

@@ -11,8 +11,8 @@ from costscreen.app.steps.design.series import Series
 from costscreen.app.theme import colours
 from costscreen.app.widgets import plain_tip
 
-_SAMPLE_WIDTH = 34
-_MOST_ROWS = 5
+_SAMPLE_WIDTH = 30
+_MOST_ROWS = 6
 
 
 class Legend(QWidget):
@@ -43,18 +43,18 @@ class Legend(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        """In one line if they fit; else in columns, narrowed until the rows are few."""
-        height, widths = self.fontMetrics().height() + 5, [k.sizeHint().width() for k in self.keys]
-        columns = len(widths)
-        if sum(widths) > self.width():
-            columns = max(self.width() // max(widths), -(-len(widths) // _MOST_ROWS), 1)
-            columns = min(columns, max(1, self.width() // 150))
-            widths = [self.width() // columns] * len(widths)
-        rows = -(-len(widths) // max(columns, 1))
+        """In the fewest rows that fit, read down each column. Past the most, names are cut."""
+        height, wanted = self.fontMetrics().height() + 4, [k.sizeHint().width() for k in self.keys]
+        for rows in range(1, _MOST_ROWS + 1):
+            widths = [max(wanted[at : at + rows]) for at in range(0, len(wanted), rows)]
+            if sum(widths) <= self.width():
+                break
+        scale = min(1.2, self.width() / max(sum(widths), 1))
+        widths = [int(width * scale) for width in widths]
         for at, key in enumerate(self.keys):
             column, row = divmod(at, rows)
-            key.setGeometry(sum(widths[:column]), row * height, widths[at], height)
-        self.setFixedHeight(max(rows, 1) * height)
+            key.setGeometry(sum(widths[:column]), row * height, widths[column], height)
+        self.setFixedHeight(rows * height)
 
 
 class _Key(QAbstractButton):
@@ -84,7 +84,7 @@ class _Key(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         text = self.fontMetrics().size(0, self.series.label)
-        return text + QSize(_SAMPLE_WIDTH + 12, 0)
+        return text + QSize(_SAMPLE_WIDTH + 7, 0)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self._legend.pointed_at.emit(self.series if self.isChecked() else None)
@@ -97,8 +97,7 @@ class _Key(QAbstractButton):
         font.setStrikeOut(not self.isChecked())
         font.setItalic(self.series.kind == "provisional")
         words = QRectF(self.rect()).adjusted(_SAMPLE_WIDTH, 0, -4, 0)
-        # Scenarios differ at the end of their names.
-        elide = Qt.TextElideMode.ElideLeft
+        elide = Qt.TextElideMode.ElideMiddle
         label = self.fontMetrics().elidedText(self.series.label, elide, int(words.width()))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -35,7 +35,8 @@ class MethodRow(QWidget):
             form.add(about.label, field, about.explanation)
         self._options = QWidget()
         self._options.setLayout(form)
-        self.tick.setMinimumHeight(self.toggle.sizeHint().height() - 4)
+        for part in (self.tick, self.toggle):
+            part.setFixedHeight(self.fontMetrics().height() + 7)
         self.setLayout(
             column(row((self.tick, 1), self.toggle, spacing=0), self._options, spacing=0)
         )
@@ -52,7 +53,7 @@ class MethodRow(QWidget):
         )
         self.toggle.setVisible(bool(own and self.fields))
         self.toggle.setEnabled(len(own) == 1)
-        self.toggle.setText("Options" if len(own) < 2 else f"{len(own)} ways")
+        self.toggle.setText("Options" if len(own) < 2 else f"\u00d7 {len(own)}")
         self._options.setVisible(len(own) == 1 and self.toggle.isChecked())
         defaults = method.options()
         for name, field in self.fields.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.app.steps.design.series import Series
@@ -13,7 +13,7 @@ from costscreen.validation import Point
 _HEADINGS = (
     "",
     "Method",
-    "Mean cost",
+    "Cost",
     "Items",
     "Sensitivity",
     "Specificity",
@@ -29,6 +29,7 @@ class PointsTable(TableView):
     def __init__(self) -> None:
         self._model = RowsModel()
         super().__init__(self._model, "Held-out figures of every point")
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.spots: list[Spot] = []
         self._shown: object = None
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
@@ -43,7 +44,8 @@ class PointsTable(TableView):
         rows = [_row(spot, chosen) for spot in self.spots]
         self._model.set_rows(_HEADINGS, rows, numeric=range(2, len(_HEADINGS)))
         self.resizeColumnsToContents()
-        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("Chosen") + 16)
+        self.setColumnWidth(0, self.fontMetrics().height() + 14)
+        self.setColumnWidth(7, self.fontMetrics().horizontalAdvance("100.0 to 100.0") + 20)
         self.horizontalHeader().setStretchLastSection(False)
         self.horizontalHeader().setSectionResizeMode(1, self.horizontalHeader().ResizeMode.Stretch)
         self.verticalScrollBar().setValue(scrolled)
@@ -59,13 +61,13 @@ def _row(spot: Spot, chosen: Point | None) -> tuple[str, ...]:
     point = spot.series.points[spot.index]
     balanced, sensitivity, specificity = spot.series.figures[:, :, spot.index].tolist()
     return (
-        "Chosen" if point is chosen else "",
+        "✓" if point is chosen else "",
         spot.series.label,
         amount(point.figures.mean_cost.value),
         f"{point.figures.mean_items:.1f}",
         percent(sensitivity[0]),
         percent(specificity[0]),
         percent(balanced[0]),
-        f"{percent(balanced[1])} to {percent(balanced[2])}",
+        f"{100 * balanced[1]:.1f} to {100 * balanced[2]:.1f}",
         f"{point.figures.auc.value:.3f}",
     )

@@ -45,7 +45,7 @@ class Results(Card):
             self._pages.addWidget(page)
         self.body.setContentsMargins(12, 6, 12, 8)
         self.body.setSpacing(4)
-        self.body.addLayout(row(self.tabs, None, self.all_costs, self.runs, spacing=12))
+        self.body.addLayout(row(self.tabs, None, self.all_costs, (self.runs, 8), spacing=12))
         self.body.addWidget(self._pages, 1)
 
         self.plot.picked.connect(self._pick)

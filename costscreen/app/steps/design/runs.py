@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from costscreen.app.session import Session
-from costscreen.app.widgets import plain_caption, row
+from costscreen.app.widgets import plain_caption, plain_tip, row
 from costscreen.app.widgets.fields import ChoiceField
 from costscreen.validation import Run
 
@@ -22,14 +22,16 @@ class RunsBar(QWidget):
         self._runs: list[Run] = []
         self.shown = ChoiceField({})
         self.shown.setAccessibleName("The run on show")
-        self.shown.setMinimumWidth(210)
+        self.shown.setPlaceholderText("The run under way")
+        self.shown.setMinimumWidth(90)
+        self.setMaximumWidth(400)
         self.shown.activated.connect(self._show_run)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self.fill_menu)
         compare = QPushButton("Compare")
         compare.setProperty("role", "menu")
         compare.setMenu(self.menu)
-        self.setLayout(row(self.shown, compare, spacing=6))
+        self.setLayout(row((self.shown, 1), compare, spacing=6))
 
     @property
     def compared(self) -> list[tuple[str, Run]]:
@@ -43,7 +45,8 @@ class RunsBar(QWidget):
             self._compared.intersection_update(runs)
             self.shown.clear()
             self.shown.addItems([_name(at, run) for at, run in enumerate(runs)])
-        self.shown.setCurrentIndex(study.shown)
+        self.shown.setCurrentIndex(-1 if self._session.live.busy else study.shown)
+        self.shown.setToolTip(plain_tip(self.shown.currentText()))
         self.setVisible(bool(runs))
         self.shown.setEnabled(not self._session.live.busy)
 

@@ -16,6 +16,7 @@ MEASURES = ("Balanced accuracy", "Sensitivity", "Specificity")
 Kind = Literal["main", "original", "reference", "compared", "provisional"]
 # Past this share of all that there is to gain, a curve has little left to show.
 _MOST_OF_THE_GAIN = 0.9
+_ONE_OUTLIER_IN = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +56,19 @@ def series_of(
         kind: Kind = "main" if curve.candidate else "reference" if curve.reference else "original"
         if compared and kind != "main":
             continue
-        label, kind = (
-            (f"{compared}: {curve.title}", "compared") if compared else (curve.title, kind)
-        )
+        label = _label(curve.name, curve.title)
+        if compared:
+            label, kind = f"{compared}: {label}", "compared"
         usable = pickable and (curve.exportable or curve.name in sources)
         look = looks[roots[curve.name]]
         series.append(Series(label, kind, *look, *_arrays_of(curve), curve if usable else None))
     series += [_provisional(each, *looks[each.name]) for each in provisional]
     return sorted(series, key=lambda each: each.kind == "reference")
+
+
+def _label(name: str, title: str) -> str:
+    """Twelve long titles would crowd out the plot, so variants go by name."""
+    return name.capitalize() if "(" in name else title
 
 
 def _looks(names: Sequence[str]) -> dict[str, tuple[int | None, int]]:
@@ -104,7 +110,8 @@ def _provisional(running: Provisional, colour: int | None, marker: int) -> Serie
         sorted((each.mean_cost, each.sensitivity, each.specificity) for each in running.points)
     ).T
     figures = np.stack([np.mean(rates, axis=0), *rates])[:, None].repeat(3, axis=1)
-    return Series(f"{running.title}, provisional", "provisional", colour, marker, costs, figures)
+    label = f"{_label(running.name, running.title)}, provisional"
+    return Series(label, "provisional", colour, marker, costs, figures)
 
 
 def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: bool) -> float:
@@ -116,11 +123,13 @@ def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: 
     highest = max(float(costs.max()), chosen)
     if not everything:
         enough = accuracy.min() + _MOST_OF_THE_GAIN * np.ptp(accuracy)
-        wanted = [1.6 * costs[accuracy >= enough - 1e-9].min(), 1.3 * chosen, highest / 20]
-        wanted.append(1.3 * (goal.budget or 0))
+        climbed = 1.6 * costs[accuracy >= enough - 1e-9].min()
+        # An index is matched ever better right up to its last deficit, long after it matters.
+        on_target = costs[accuracy >= goal.target].min(initial=np.inf) or np.inf
+        wanted = [min(climbed, 4 * on_target), 1.3 * chosen, 1.3 * (goal.budget or 0), highest / 20]
         for each in series:
             if each.kind in ("main", "compared"):
-                wanted += [1.2 * cost for cost in each.costs[each.figures[0, 0] >= goal.target][:1]]
+                wanted += [1.1 * cost for cost in each.costs[each.figures[0, 0] >= goal.target][:1]]
         highest = min(highest, max(wanted))
     return 1.03 * highest or 1.0
 
@@ -128,16 +137,17 @@ def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: 
 def value_range(
     series: Sequence[Series], measure: int, limit: float, marks: Sequence[float]
 ) -> tuple[float, float]:
-    """All of the methods' values within the cost limit, and the `marks`. Yardsticks may run off
-    the bottom, and so may the extremes of a test that refers everybody or nobody."""
+    """The methods' values within the cost limit, and the `marks`. Yardsticks may run off the
+    bottom, and so may the few worst points of many."""
     leading = [each for each in series if each.kind != "reference"] or series
     lows, highs = (
         np.concatenate([[], *(each.figures[measure, 0, each.costs <= limit] for each in group)])
         for group in (leading, series)
     )
     if not len(lows):
-        return 0.5, 1.01
-    low = min([float(lows[lows > 0].min(initial=1)), *marks])
+        return 0.5, 1.025
+    lowest = np.sort(lows[lows > 0])[len(lows) // _ONE_OUTLIER_IN :][:1]
+    low = min([1.0, *lowest.tolist(), *marks])
     high = max([float(highs.max()), *marks])
     margin = max(0.03, (high - low) / 10)
-    return max(-0.01, low - margin), min(1.01, high + margin)
+    return max(-0.01, low - margin), min(1.025, high + margin)

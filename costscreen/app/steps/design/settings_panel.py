@@ -91,14 +91,14 @@ class SettingsPanel(Card):
             ),
             (
                 "min_sensitivity",
-                "Least sensitivity",
+                "Min. sensitivity",
                 NumberField(0.01, 1, share=True, if_blank="None"),
                 "The share of positive people that the test must find. It moves every cut-off, "
                 "so it needs a new run.",
             ),
             (
                 "cap",
-                "Cap on any person",
+                "Cap on anyone",
                 NumberField(if_blank="None"),
                 "The most that any one person may cost. It needs a new run.",
             ),
@@ -154,7 +154,7 @@ class SettingsPanel(Card):
         return self._form(("references", caption, TickField(caption), f"Drawn in grey: {titles}."))
 
     def _form(self, *rows: tuple[str, str, Field, str]) -> Form:
-        form = Form()
+        form = Form(self.fontMetrics().horizontalAdvance("Budget a person") + 10)
         for name, label, field, explanation in rows:
             self.fields[name] = field
             field.edited.connect(

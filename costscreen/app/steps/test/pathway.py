@@ -31,8 +31,8 @@ class PathwayPanel(Panel):
         left = Card("Where people stop", Label(note, "muted", wrap=True), (self.pathway, 1))
         held_out = Label("Among the held-out people.", "muted")
         right = Card("What each person costs", held_out, (self.spread, 1))
-        plots = row((left, 3), (right, 2), spacing=10)
-        self.setLayout(column((plots, 5), (self._table, 2), spacing=10))
+        beside = column((right, 3), (self._table, 2), spacing=10)
+        self.setLayout(row((left, 5), (beside, 4), spacing=10))
 
     def fill(self, chosen: Chosen) -> None:
         stops = chosen.choice.point.pathway
@@ -66,29 +66,34 @@ class PathwayPlot(Plot):
     def redraw(self) -> None:
         panel, theme, stops = self._panel, colours(), self.stops
         panel.clear()
-        x = np.arange(len(stops))
-        cleared = np.cumsum([stop.negative for stop in stops])
-        referred = np.cumsum([stop.positive + stop.incomplete for stop in stops])
+        if not stops:
+            return
+        rounds = [stop.rounds for stop in stops]
+        first, last = min(1, rounds[0]), rounds[-1]
+        x = np.arange(first, last + 1)
+        cleared = np.bincount(rounds, [stop.negative for stop in stops]).cumsum()[x]
+        referred = np.bincount(rounds, [s.positive + s.incomplete for s in stops]).cumsum()[x]
         layers = (
             ("Cleared so far", 0 * cleared, cleared, theme.negative, theme.on_accent),
             ("Still being asked", cleared, 1 - referred, theme.border, theme.text),
             ("Referred so far", 1 - referred, 1 + 0 * referred, theme.positive, theme.on_accent),
         )
-        for _, low, high, fill, ink in layers if stops else ():
+        for _, low, high, fill, ink in layers:
             panel.addItem(
                 pg.BarGraphItem(x=x, y0=low, y1=high, width=0.84, brush=fill, pen=pg.mkPen(None))
             )
-            for at in x[high - low >= _LEAST_LABELLED_SHARE]:
-                if len(stops) <= _MOST_LABELLED_ROUNDS:
+            for at in np.flatnonzero(high - low >= _LEAST_LABELLED_SHARE):
+                if len(x) <= _MOST_LABELLED_ROUNDS:
                     share = pg.TextItem(f"{high[at] - low[at]:.0%}", ink, anchor=(0.5, 0.5))
-                    share.setPos(at, (low[at] + high[at]) / 2)
+                    share.setPos(x[at], (low[at] + high[at]) / 2)
                     panel.addItem(share)
         keys = (f"<span style='color: {fill}'>■</span> {name}" for name, _, _, fill, _ in layers)
         panel.setTitle("&nbsp;&nbsp;&nbsp;".join(keys), color=theme.text, size=self.text_size)
-        panel.getAxis("bottom").setTicks([[(at, str(s.rounds)) for at, s in enumerate(stops)]])
+        labelled = x[:: 1 + len(x) // (_MOST_LABELLED_ROUNDS + 1)].tolist()
+        panel.getAxis("bottom").setTicks([[(each, str(each)) for each in labelled]])
         panel.setLabel("bottom", "After round")
-        spare = 0.6 + max(0, 3 - len(stops)) / 2
-        panel.setRange(xRange=(-spare, len(stops) - 1 + spare), yRange=(0, 1.03), padding=0)
+        spare = 0.6 + max(0, 3 - len(x)) / 2
+        panel.setRange(xRange=(first - spare, last + spare), yRange=(0, 1.03), padding=0)
 
 
 class SpreadPlot(Plot):

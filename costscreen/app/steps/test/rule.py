@@ -5,7 +5,15 @@ from PySide6.QtWidgets import QHeaderView
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column
-from costscreen.export.words import amount
+from costscreen.export.points import points_table
+from costscreen.export.words import amount, percent, result_words
+from costscreen.export.words.phrases import question_words
+from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
+
+_POINTS_ELSEWHERE = (
+    "Each answer's points are in the workbook, which adds them up. For points that can be added "
+    "by hand, tick “Whole-number score card” in the Design step and run again."
+)
 
 
 class RulePanel(Panel):
@@ -14,23 +22,73 @@ class RulePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rule = Label(role="lead", wrap=True, selectable=True)
-        self.rounds = RowsModel(self)
-        self._table = TableView(self.rounds, "What to collect")
+        self.steps = RowsModel(self)
+        self._table = TableView(self.steps, "What to collect")
         self._table.setWordWrap(True)
+        self._table.horizontalHeader().setResizeContentsPrecision(-1)
+        self._table.horizontalHeader().setMaximumSectionSize(380)
         self._table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 10)
         self._table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        where = Label("The workbook has each answer's points, and a form to print.", "muted")
-        rounds = Card("What to collect", (self._table, 1), where)
-        self.setLayout(column(Card("How to decide", self.rule), (rounds, 1), spacing=10))
+        self._note = Label(role="muted", wrap=True)
+        steps = Card("What to collect", (self._table, 1), self._note)
+        self.setLayout(column(Card("How to decide", self.rule), (steps, 1), spacing=10))
 
     def fill(self, chosen: Chosen) -> None:
-        words, rows = chosen.words, []
-        self.rule.setText(" ".join(words.rule))
+        test = chosen.choice.test
+        self.rule.setText(" ".join(chosen.words.rule))
+        self._note.setText("The workbook has this as a form to print.")
+        if isinstance(test.screen, Flowchart):
+            headings = ("", "Question", "Yes", "No", "Unknown")
+            self.steps.set_rows(headings, _question_rows(test, test.screen))
+        else:
+            self._show_rounds(chosen)
+        self._table.resizeColumnsToContents()
+
+    def _show_rounds(self, chosen: Chosen) -> None:
+        words, points = chosen.words, _card_points(chosen.choice.test)
+        rows = []
         for each in words.rounds:
             cost = "Varies" if each.cost is None else amount(each.cost)
             for at, item in enumerate(each.items, 1):
                 first, last = at == 1, at == len(each.items)
-                rows.append((each.name * first, cost * first, item, each.then * last))
-        self.rounds.set_rows(("When", f"Cost ({words.unit})", "Item", "Then"), rows, numeric=(1,))
-        self._table.setColumnHidden(3, not any(each.then for each in words.rounds))
-        self._table.resizeColumnsToContents()
+                worth = points[len(rows)] if points else ""
+                rows.append((each.name * first, cost * first, item, worth, each.then * last))
+        headings = ("When", f"Cost ({words.unit})", "Item", "Points", "Then")
+        shown = 5 if points else 3
+        self.steps.set_rows(headings[:shown], [row[:shown] for row in rows], numeric=(1,))
+        if not points:
+            self._note.setText(_POINTS_ELSEWHERE)
+
+
+def _card_points(test: ScreeningTest) -> list[str]:
+    """Each item's answers and their points, in the order asked. Empty unless these are exact."""
+    screen = test.screen
+    if not isinstance(screen, StagedScore) or not screen.whole_points:
+        return []
+    table = points_table(test, screen)
+    if table.doubt or not table.running:
+        return []
+    return [
+        ", ".join(f"{line.answer}: {amount(line.points[-1])}" for line in table.lines[item])
+        for item in screen.items
+    ]
+
+
+def _question_rows(test: ScreeningTest, screen: Flowchart) -> list[tuple[str, ...]]:
+    asking = [at for at, node in enumerate(screen.nodes) if node.question]
+
+    def onward(at: int) -> str:
+        if at in asking:
+            return f"Go to {asking.index(at) + 1}"
+        risk = screen.nodes[at].risk
+        result = result_words(test.target, Result(risk >= test.cutoff))
+        return f"Stop: {result} (risk {percent(risk)})"
+
+    rows = [("First", test.features[item].title, "", "", "") for item in screen.first_items]
+    for at, node in enumerate(screen.nodes):
+        if question := node.question:
+            words = question_words(question, test.features[question.feature])
+            unknown = node.yes if question.if_blank > 0.5 else node.no
+            ways = (onward(node.yes), onward(node.no), onward(unknown))
+            rows.append((str(asking.index(at) + 1), words, *ways))
+    return [*rows] if asking else [*rows, ("", onward(0), "", "", "")]

@@ -26,9 +26,10 @@ class SummaryPanel(Panel):
         self._bars.setSpacing(10)
         self._items = column(spacing=6)
         self._notes = Label(role="muted", wrap=True, selectable=True)
-        saving = Card("Cost per 100 residents", self._bars, self.savings, None, self._notes)
+        saving = Card("Cost per 100 residents", self._bars, self.savings)
+        notes = Card("Bear in mind", self._notes, None)
         items = Card("What it asks", (scrolling(self._items), 1))
-        lower = row((saving, 1), (items, 1), spacing=10)
+        lower = row((column(saving, (notes, 1), spacing=10), 1), (items, 1), spacing=10)
         page = column(self._verdict_card, self._tiles, (lower, 1), spacing=10)
         self.setLayout(column(scrolling(page)))
 
