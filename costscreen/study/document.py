@@ -16,7 +16,7 @@ from costscreen.cohort import Costs, Target
 from costscreen.export.screen_checks import Unsound, check_test
 from costscreen.export.screen_file import KINDS
 from costscreen.records import Column
-from costscreen.screens import Screen, ScreeningTest
+from costscreen.screens import Flowchart, Screen, ScreeningTest, StagedScore
 from costscreen.study.study import Study
 from costscreen.study.unsaved_screen import UnsavedScreen
 from costscreen.validation import Curve, Truth
@@ -95,7 +95,8 @@ def _array(kind: type, value: Any) -> Any:
 def _test(saved: Fields, setting: _Setting) -> ScreeningTest:
     screen = _convert(saved["screen"], _KINDS[saved["kind"]])
     test = ScreeningTest(screen, _convert(saved["cutoff"], float), *setting)
-    if not isinstance(screen, UnsavedScreen):
+    # Compiled code trusts these two. Checking a network would load torch, which takes seconds.
+    if isinstance(screen, StagedScore | Flowchart):
         try:
             check_test(test)
         except Unsound:

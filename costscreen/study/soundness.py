@@ -20,20 +20,23 @@ def _sound_run(run: Run) -> bool:
         if curve.name in earlier or curve.source not in earlier or not _sound_curve(curve):
             return False
         earlier.add(curve.name)
-    return len({len(curve.truth.fold) for curve in run.curves}) <= 1
+    truths = {curve.truth for curve in run.curves}
+    return len({len(truth.fold) for truth in truths}) <= 1 and all(map(_sound_truth, truths))
 
 
 def _sound_curve(curve: Curve) -> bool:
     rows = len(curve.truth.fold)
-    sound_points = all(_sound_point(point, rows) for point in curve.points)
-    return bool(curve.points) and sound_points and _sound_truth(curve.truth, rows)
+    return bool(curve.points) and all(_sound_point(point, rows) for point in curve.points)
 
 
-def _sound_truth(truth: Truth, rows: int) -> bool:
+def _sound_truth(truth: Truth) -> bool:
+    rows = len(truth.fold)
     arrays = (truth.positive, truth.weights, truth.person, truth.fold)
     return (
         _are(arrays, "bfii", rows)
-        and 0 < truth.positive.sum() < rows
+        and all(
+            len(np.unique(truth.person[side])) > 1 for side in (truth.positive, ~truth.positive)
+        )
         and bool(((truth.weights > 0) & (truth.weights <= 1)).all())
         and all(0 <= each.min() <= each.max() < rows for each in (truth.person, truth.fold))
     )
