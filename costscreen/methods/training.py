@@ -31,7 +31,7 @@ def search_rows(cohort: Cohort, most: int, rng: np.random.Generator) -> tuple[In
     if len(cohort) <= most:
         return np.arange(len(cohort)), weights
     rarer, commoner = sorted((cohort.positive, ~cohort.positive), key=np.count_nonzero)
-    kept = min(np.count_nonzero(rarer), most // 2)
+    kept = min(int(rarer.sum()), most // 2)
     chosen = []
     for members, count in ((rarer, kept), (commoner, most - kept)):
         chosen.append(rng.choice(np.flatnonzero(members), count, replace=False))

@@ -38,7 +38,7 @@ class Job:
     ) -> None:
         self._cohort, self._truth, self._settings, self._wanted = cohort, truth, settings, wanted
         self.method = method = find_method(choice.method)
-        self._options = parse_options(method.name, method.options, choice.options)
+        self._options: object = parse_options(method.name, method.options, choice.options)
         self.name = replace(choice, method=method.name).name
         self.title = method.title + (f" ({choice.variant})" if choice.variant else "")
         goal = settings.goal

@@ -80,7 +80,7 @@ def pool_point(
     rows = np.argsort(np.argsort(truth.fold, kind="stable"))
     per_person = ("result", "risk", "cost", "items", "rounds", "likeliest")
     pooled = Trial(
-        *(np.concatenate([getattr(fold, name) for fold in folds])[rows] for name in per_person),
+        **{name: np.concatenate([getattr(f, name) for f in folds])[rows] for name in per_person},
         asked_share=np.stack([fold.asked_share for fold in folds]),
     )
     held_out, figures = measure(cohort, pooled)

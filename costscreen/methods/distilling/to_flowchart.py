@@ -74,7 +74,8 @@ class _Grower:
     def _grow(self, price: float, left_out: int) -> Tree:
         costs, cap = self._task.cohort.costs, np.inf if self._task.cap is None else self._task.cap
         tree = Tree(np.full(_NODES, -1), np.zeros(_NODES, np.int64), np.zeros(_NODES))
-        waiting = [(0, np.flatnonzero(self._fold != left_out), costs.required, (left_out,))]
+        path: tuple[int, ...] = (left_out,)
+        waiting = [(0, np.flatnonzero(self._fold != left_out), costs.required, path)]
         prior = self._target.mean()
         while waiting:
             node, rows, collected, path = waiting.pop()

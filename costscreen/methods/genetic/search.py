@@ -71,7 +71,7 @@ class Search:
         features = population[parent].features
         if self._rng.random() < _CROSSOVER:
             # Mates of like cost have like children; a cheap and a dear one rarely beat either.
-            mate = min(max(parent + self._rng.integers(-4, 5), 0), len(population) - 1)
+            mate = min(max(parent + int(self._rng.integers(-4, 5)), 0), len(population) - 1)
             features = self._toolbox.mate(features, population[mate].features)
         for _ in range(5):
             if features.tobytes() not in self._seen:

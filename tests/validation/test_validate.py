@@ -1,0 +1,169 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import recall_score, roc_auc_score
+
+from costscreen.common.errors import InputError
+from costscreen.methods.registry import METHODS
+from costscreen.screens import Result
+from costscreen.validation import (
+    Goal,
+    MethodChoice,
+    Settings,
+    choose,
+    paper_scenarios,
+    pick,
+    validate,
+)
+from tests.cohorts import cohort_of, curves_of, frailty, mixed, task_cohort
+
+
+@pytest.fixture(scope="module")
+def curves():
+    *_, last = validate(frailty(), Settings(goal=Goal(budget=3.5)))
+    return last.curves
+
+
+def test_no_fit_sees_the_people_it_is_judged_on(monkeypatch):
+    cohort = replace(mixed(200), person=np.arange(200) // 2)
+    seen, real = [], METHODS["greedy"]
+
+    def spy(task, options):
+        seen.append(set(task.cohort.person))
+        return real.design(task, options)
+
+    monkeypatch.setitem(METHODS, "greedy", replace(real, design=spy))
+    truth = curves_of(cohort, "greedy", threads=1)[0].truth
+    for fold in range(5):
+        assert seen[fold] == set(range(100)) - set(cohort.person[truth.fold == fold])
+    assert len(seen[5]) == 100
+
+
+def test_figures_are_those_of_the_held_out_results():
+    cohort = mixed()
+    cohort.values[:15] = np.nan
+    point = curves_of(cohort, "staged")[0].points[-1]
+    held_out, figures = point.held_out, point.figures
+    assert (held_out.result[:15] == Result.INCOMPLETE).all() and figures.incomplete >= 15
+    referred = held_out.result != Result.NEGATIVE
+    assert figures.table.sensitivity.value == recall_score(cohort.positive, referred)
+    assert figures.table.specificity.value == recall_score(~cohort.positive, ~referred)
+    assert figures.auc.value == pytest.approx(roc_auc_score(cohort.positive, held_out.ranking))
+    assert figures.mean_cost.value == pytest.approx(held_out.cost.mean())
+
+
+@pytest.mark.parametrize("method", ["genetic", "staged"])
+def test_the_result_is_the_same_on_any_number_of_threads(method):
+    one, three = (curves_of(mixed(), method, threads=threads)[0] for threads in (1, 3))
+    assert [point.figures for point in one.points] == [point.figures for point in three.points]
+    assert one.points[-1].test.screen == three.points[-1].test.screen
+
+
+@pytest.mark.parametrize("method", ["genetic", "staged"])
+def test_a_shuffled_outcome_gives_an_auc_of_one_half(shared_data, method):
+    cohort = task_cohort(shared_data, "residents", "frail")
+    areas = []
+    for seed in range(3):
+        shuffled = replace(cohort, labels=np.random.default_rng(seed).permutation(cohort.labels))
+        (curve,) = curves_of(shuffled, method, effort="quick", seed=seed)
+        areas.append(np.mean([point.figures.auc.value for point in curve.points]))
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.03)
+
+
+def test_whole_facilities_can_be_held_out():
+    cohort = replace(mixed(), facility=np.arange(300) % 12)
+    truth = curves_of(cohort, "greedy", hold_out_facilities=True)[0].truth
+    assert len(set(zip(cohort.facility, truth.fold, strict=True))) == 12
+
+
+def test_snapshots_advance_and_closing_cancels():
+    run = validate(frailty(3000), Settings(paper_scenarios(), effort="thorough"))
+    done = 0
+    for snapshot in run:
+        assert done <= snapshot.done < 1
+        done = snapshot.done
+        if snapshot.provisional and snapshot.curves:
+            break
+    run.close()
+    assert len({choice.name for choice in paper_scenarios()}) == 12
+    assert len(snapshot.curves) < 12
+
+
+@pytest.mark.parametrize(
+    ("cases", "settings", "message"),
+    [
+        (4, {}, "Too few people are frail for 5 folds"),
+        (30, {"goal": Goal(budget=0.5)}, "marked 'always' cost 1"),
+        (30, {"hold_out_facilities": True}, "names the facility"),
+        (30, {"methods": (MethodChoice("magic"),)}, "no method 'magic'"),
+        (30, {"methods": (MethodChoice("count-deficits"),)}, "not a frailty index"),
+    ],
+)
+def test_what_cannot_run_says_why(cases, settings, message):
+    cohort = replace(mixed(100, always=(2,)), labels=(np.arange(100) < cases) * 1)
+    with pytest.raises(InputError, match=message):
+        next(validate(cohort, Settings(**settings)))
+
+
+def entries(curves):
+    return [
+        (point.figures.mean_cost.value, point.figures.table, point)
+        for curve in curves
+        if not curve.reference
+        for point in curve.points
+    ]
+
+
+def test_the_best_within_a_budget_wins(curves):
+    choice = choose(curves, Goal(budget=3.5))
+    assert all(3.5 in [p.budget for p in curve.points] for curve in curves if not curve.reference)
+    within = [t for cost, t, point in entries(curves) if max(cost, point.budget) <= 3.5]
+    best = max(table.balanced_accuracy.value for table in within)
+    assert choice.point.figures.table.balanced_accuracy.value == best
+    assert choice.figures.table.balanced_accuracy.value < best
+    assert not choice.unmet
+
+
+def test_without_a_budget_the_cheapest_to_reach_the_target_wins(curves):
+    choice = choose(curves, Goal(target=0.9))
+    reaching = [cost for cost, t, _ in entries(curves) if t.balanced_accuracy.value >= 0.9]
+    assert choice.figures.mean_cost.value == min(reaching)
+
+
+def test_an_unreachable_target_is_said_to_be_unmet():
+    curves = curves_of(mixed(), "staged")
+    choice = choose(curves, Goal(target=0.99))
+    best = max(table.balanced_accuracy.value for _, table, _ in entries(curves))
+    near = [cost for cost, t, _ in entries(curves) if t.balanced_accuracy.value >= best - 0.01]
+    assert choice.figures.mean_cost.value == min(near)
+    assert "unmet" in choice.unmet[0]
+
+
+def test_with_a_minimum_sensitivity_the_most_specific_wins(curves):
+    table = choose(curves, Goal(budget=8, min_sensitivity=0.93)).point.figures.table
+    allowed = [
+        each.specificity.value
+        for cost, each, point in entries(curves)
+        if max(cost, point.budget) <= 8 and each.sensitivity.value >= 0.93
+    ]
+    assert table.sensitivity.value >= 0.93
+    assert table.specificity.value == max(allowed)
+
+
+def test_a_reference_can_be_picked_by_hand_but_is_never_chosen(curves):
+    assert not choose(curves, Goal(target=1.0)).curve.reference
+    reference = next(curve for curve in curves if curve.name == "greedy")
+    assert pick(curves, reference, reference.points[4], Goal()).point is reference.points[4]
+
+
+def test_the_best_of_many_useless_tests_is_not_reported_as_useful():
+    raw, corrected = [], []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        cohort = cohort_of(rng.normal(size=(150, 15)), rng.random(150) < 0.4, [1] * 15)
+        choice = choose(curves_of(cohort, "greedy", seed=seed), Goal(budget=15))
+        raw.append(choice.point.figures.table.balanced_accuracy.value)
+        corrected.append(choice.figures.table.balanced_accuracy.value)
+    assert np.mean(raw) > 0.52
+    assert np.mean(corrected) == pytest.approx(0.5, abs=0.02)
