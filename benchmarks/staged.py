@@ -1,0 +1,120 @@
+"""The staged test: python -m benchmarks.staged [accuracy|areas|variants|waiting]..."""
+
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.support import (
+    DATA,
+    accuracy_at,
+    curves_of,
+    design_arguments,
+    fold_seeds,
+    load_task,
+    print_table,
+    run_parts,
+    timed_command,
+)
+from costscreen.cohort.costs import Group
+
+AIMS = {
+    "residents": {2: 0.85, 2.5: 0.85, 3.75: 0.88, 10: 0.955},
+    "older-adults": {10: 0.885, 20: 0.915},
+    "diabetes": {11: 0.735},
+    "heart": {8: 0.81},
+    "hypertension": {4: 0.732},
+}
+
+
+def mean_accuracy(cohort, method, costs, options=None, **settings):
+    """(curves, costs), averaged over the fold seeds."""
+    runs = [curves_of(cohort, method, options, seed=s, **settings) for s in fold_seeds(cohort)]
+    return np.mean([[accuracy_at(curve, costs) for curve in run] for run in runs], axis=0)
+
+
+def accuracy_rows():
+    for task, aims in AIMS.items():
+        cohort = load_task(task)
+        staged, card = mean_accuracy(cohort, "staged", list(aims), score_cards=True)
+        grid = np.linspace(0, cohort.costs.total, 4000)
+        fixed = np.max([mean_accuracy(cohort, m, grid)[0] for m in ("greedy", "genetic")], axis=0)
+        for position, (cost, aim) in enumerate(aims.items()):
+            matching = grid[fixed >= staged[position]]
+            rival = f"{matching[0]:.1f} ({matching[0] / cost:.1f}x)" if len(matching) else "none"
+            yield task, cost, aim, f"{staged[position]:.4f}", f"{card[position]:.3f}", rival
+
+
+def accuracy():
+    headings = [
+        "task",
+        "mean cost",
+        "aim",
+        "staged",
+        "as a score card",
+        "an equal fixed list costs",
+    ]
+    print_table(headings, accuracy_rows())
+
+
+def areas():
+    def row(task):
+        cohort = load_task(task)
+        grid = np.linspace(0, cohort.costs.total, 1000)
+        found = mean_accuracy(cohort, "staged", grid, score_cards=True).mean(axis=1).tolist()
+        for classifier in ("logistic", "svm", "tree"):
+            found.append(mean_accuracy(cohort, "genetic", grid, {"classifier": classifier}).mean())
+        return task, *(f"{area:.3f}" for area in found)
+
+    headings = ["task", "staged", "as a score card", "genetic, logistic", "SVM", "tree"]
+    print_table(headings, map(row, ("cleveland", "thyroid")))
+
+
+def variant_rows(costs):
+    cohort = load_task("residents")
+    notes = Group("notes", 3.0, tuple(np.flatnonzero(~cohort.costs.free).tolist()))
+    charged = replace(cohort, costs=replace(cohort.costs, groups=(notes,)))
+    variants = [
+        ("staged", cohort, "staged", {}),
+        ("staged, 3 rounds", cohort, "staged", {"rounds": 3}),
+        ("staged, 2 rounds", cohort, "staged", {"rounds": 2}),
+        ("staged, 3 to open the notes", charged, "staged", {}),
+        ("genetic, 3 to open the notes", charged, "genetic", {}),
+    ]
+    for name, people, method, options in variants:
+        yield name, *(f"{each:.3f}" for each in mean_accuracy(people, method, costs, options)[0])
+    exact, card = mean_accuracy(cohort, "genetic", costs, score_cards=True)
+    yield "genetic", *(f"{each:.3f}" for each in exact)
+    yield "genetic, as a score card", *(f"{each:.3f}" for each in card)
+
+
+def variants():
+    costs = (2, 2.5, 3.75, 5, 10, 15)
+    print_table(["residents, at a mean cost of", *map(str, costs)], variant_rows(costs))
+    (point,) = curves_of(load_task("residents"), "count-deficits")[0].points
+    print(f"Counting until settled costs {point.figures.mean_cost.value:.1f}.\n")
+
+
+def waiting():
+    def row(task):
+        cohort, start = load_task(task), time.perf_counter()
+        curves_of(cohort, "staged")
+        validated = time.perf_counter() - start
+        with tempfile.TemporaryDirectory() as name:
+            out = Path(name)
+            seconds, peak = timed_command(*design_arguments(task, out), "--method", "staged")
+            people = pd.read_csv(DATA / "tasks" / task / "records.csv")
+            people.sample(100_000, replace=True, random_state=0).to_csv(out / "many.csv")
+            files = (out / "screen.json", out / "many.csv", "--out", out / "results.csv")
+            applied, _ = timed_command("apply", *files)
+        return task, f"{validated:.1f} s", f"{seconds:.1f} s", f"{peak:.0f} MB", f"{applied:.1f} s"
+
+    headings = ["task", "validated curve", "whole command", "peak memory", "apply, 100,000 people"]
+    print_table(headings, map(row, ("residents", "heart")))
+
+
+if __name__ == "__main__":
+    run_parts({"accuracy": accuracy, "areas": areas, "variants": variants, "waiting": waiting})

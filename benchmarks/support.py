@@ -1,0 +1,82 @@
+"""What the benchmarks share: the real tasks, a validated run, and Markdown tables."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from costscreen.cohort import Cohort, Outcome, Question, build_cohort, read_cost_sheet
+from costscreen.records import read_records
+from costscreen.validation import Curve, MethodChoice, Settings, validate
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+OUTCOMES = {
+    "residents": ("frail", "1"),
+    "older-adults": ("frail", "1"),
+    "diabetes": ("diabetes", "diabetes"),
+    "heart": ("heart", "1"),
+    "hypertension": ("hypertension", "1"),
+    "cleveland": ("disease", "1"),
+    "thyroid": ("disease", "1"),
+}
+
+
+def load_task(task: str) -> Cohort:
+    folder, (column, positive) = DATA / "tasks" / task, OUTCOMES[task]
+    question = Question(Outcome(column, (positive,)), costs=read_cost_sheet(folder / "costs.csv"))
+    return build_cohort(read_records(folder / "records.csv"), question)
+
+
+def fold_seeds(cohort: Cohort) -> range:
+    return range(1 if len(cohort) > 10_000 else 5)
+
+
+def curves_of(cohort: Cohort, method: str, options=None, **settings) -> tuple[Curve, ...]:
+    choice = MethodChoice(method, options or {})
+    *_, last = validate(cohort, Settings((choice,), references=False, **settings))
+    return last.curves
+
+
+def accuracy_at(curve: Curve, costs) -> np.ndarray:
+    """Held-out balanced accuracy, interpolated at mean costs."""
+    points = sorted(
+        (point.figures.mean_cost.value, point.figures.table.balanced_accuracy.value)
+        for point in curve.points
+    )
+    return np.interp(costs, *zip(*points, strict=True))
+
+
+def timed_command(*arguments: object) -> tuple[float, float]:
+    """Wall seconds and peak megabytes of a costscreen command in a fresh process."""
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "costscreen", *map(str, arguments)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    if process.returncode:
+        raise RuntimeError(f"{command} ended with status {process.returncode}")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def design_arguments(task: str, out: Path | str) -> list[object]:
+    folder, (column, positive) = DATA / "tasks" / task, OUTCOMES[task]
+    files = [folder / "records.csv", "--costs", folder / "costs.csv", "--out", out]
+    return ["design", *files, "--outcome", column, "--positive", positive]
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("| " + " | ".join(headings) + " |\n" + "|---" * len(headings) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()
+
+
+def run_parts(parts: dict) -> None:
+    """Run the parts named on the command line, or all of them."""
+    for name in sys.argv[1:] or parts:
+        parts[name]()
