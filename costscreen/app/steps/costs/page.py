@@ -38,7 +38,7 @@ class CostsStep(LaterStep):
     purpose = "Say what each feature costs to collect. You can paste from Excel."
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Design")
+        super().__init__(session)
         self._edits, self._saving = SlowEdits(self, session, self.banner.show_error), Runner(self)
         # The sheet last loaded from a file, whose marks are offered even over an index in use.
         self._loaded: CostSheet | None = None
@@ -51,8 +51,8 @@ class CostsStep(LaterStep):
             ("Start again, with every feature at 1", self._start_again),
         )
         loading = button("Load a cost sheet…", self._ask_to_load)
-        for each in (self.more, button("Save…", self._save), loading):
-            self.header.buttons.insertWidget(0, each)
+        for each in (loading, button("Save the cost sheet…", self._save), self.more):
+            self.header.buttons.addWidget(each)
         self.offer = IndexOffer(session, self.banner.show_error)
         self.table = CostTable(session, self.banner.show_error)
         self.checks = FindingsCard("Checks before a run", session)
@@ -107,6 +107,7 @@ class CostsStep(LaterStep):
         def loaded(inputs: Inputs) -> None:
             self._loaded = inputs.question.costs
             self.session.edit("Load the cost sheet", inputs)
+            self.banner.say(" ".join(self._loaded.notes))
 
         self._change_slowly(load, loaded)
 

@@ -118,9 +118,7 @@ def _set_deficit(sheet: CostSheet, features: Sequence[str], text: str) -> CostSh
 
 def _set_use(sheet: CostSheet, features: Sequence[str], text: str) -> CostSheet:
     if (use := USES.get(fold(text) or "if worth it")) is None:
-        raise InputError(
-            f'"{text[:60]}" is not a use. Give {listed(USES)}.'.replace(" and ", " or ")
-        )
+        raise InputError(f'"{text[:60]}" is not a use. Give "always", "never" or "if worth it".')
     return sheet.with_use(features, use)
 
 
@@ -209,4 +207,16 @@ def _filled(
                 sheet = with_cells(sheet, records, heading, features, text)
             except InputError as error:
                 raise InputError(f'Nothing was pasted. For "{features[0]}": {error}') from error
+        if heading == "group cost":
+            _refuse_two_charges(sheet, alike)
     return sheet
+
+
+def _refuse_two_charges(sheet: CostSheet, pasted: dict[str, list[str]]) -> None:
+    rows = {row.feature: row for row in sheet.rows}
+    for text, features in pasted.items():
+        charge = _amount(text)
+        for row in (rows[name] for name in features):
+            if row.group_cost != charge:
+                fault = f'"{row.group}" has two charges' if row.group else "a charge has no group"
+                raise InputError(f'Nothing was pasted. For "{row.feature}", {fault}.')

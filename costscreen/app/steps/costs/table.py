@@ -47,7 +47,7 @@ class CostTable(QWidget):
 
         return [
             Field("Feature", lambda x: x.row.feature),
-            Field("Label", lambda x: f"Not used: {x.note}" if x.note else x.label),
+            Field("About", lambda x: f"Not used: {x.note}" if x.note else x.label),
             Field(
                 "Cost",
                 lambda x: x.row.category or number_text(x.row.cost),
@@ -114,7 +114,10 @@ class CostTable(QWidget):
         shown = (records, question.costs, question.index and question.index.deficits, dropped)
         if shown != self._shown:
             self._shown = shown
-            self.grid.show_rows(lines_of(question, records, dropped))
+            lines = lines_of(question, records, dropped)
+            self.grid.show_rows(lines)
+            telling = (x.note or x.label.casefold() not in x.row.feature.casefold() for x in lines)
+            self.grid.setColumnHidden(1, not any(telling))
 
     def paste(self) -> None:
         grid, records, text = self.grid, self._session.records, QApplication.clipboard().text()

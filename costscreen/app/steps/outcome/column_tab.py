@@ -84,7 +84,7 @@ class ColumnTab(QWidget):
         return [answers[at] for at in find_answers(answers, typed) if at is not None]
 
     def _found(self, figures: AnswerFigures) -> None:
-        self._show(figures, "A ticked answer is positive. People with a blank are left out.")
+        self._show(figures, "Tick those that are positive. People with a blank are left out.")
         self._session.changed.emit()
 
     def _show(self, figures: AnswerFigures, hint: str) -> None:

@@ -96,7 +96,7 @@ class AnswerScores(QWidget):
                     "Answer",
                     lambda at: shown.levels[at],
                     ticked=lambda at: self._scores[at] > 0,
-                    tick=lambda places, ticked: self._score(places, float(ticked)),
+                    tick=self._tick,
                 ),
                 Field("Score", lambda at: f"{self._scores[at]:.2g}", 8, True, self._type_score),
             ],
@@ -106,7 +106,8 @@ class AnswerScores(QWidget):
         hint = Label("Tick the answers that count, or type a part score such as 0.5.", "muted")
         grade = button("Grade evenly", self._grade, "link")
         grade.setEnabled(shown.kind == "ordered")
-        self.setLayout(column((self.grid, 1), row(hint, None, grade)))
+        in_full = button("Count in full", self._count_in_full, "link")
+        self.setLayout(column(hint, (self.grid, 1), row(None, in_full, grade)))
 
     def sign(self) -> Sign:
         return sign_scoring(self._column, self._scores)
@@ -115,6 +116,15 @@ class AnswerScores(QWidget):
         for at in places:
             self._scores[at] = score
         self.grid.show_rows(self.grid.rows)
+
+    def _tick(self, places: Sequence[int], ticked: bool) -> None:
+        # Choosing answers ends an even grading: what stays ticked then counts in full.
+        if self._scores == evenly(self._column):
+            self._count_in_full()
+        self._score(places, float(ticked))
+
+    def _count_in_full(self) -> None:
+        self._score([at for at, score in enumerate(self._scores) if score], 1.0)
 
     def _type_score(self, places: list[int], text: str) -> None:
         try:

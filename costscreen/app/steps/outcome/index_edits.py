@@ -1,6 +1,6 @@
 """The index as the builder lists it, and changes to it, each from one question to the next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,8 +34,8 @@ def stands_alone(records: Records, name: str) -> bool:
     return coded.column.kind in ("yes_no", "ordered")
 
 
-def candidates(records: Records, index: FrailtyIndex | None) -> list[Candidate]:
-    """In the order of the columns, so that a row stays where it is when ticked."""
+def candidates(records: Records, index: FrailtyIndex | None, first: Set[str]) -> list[Candidate]:
+    """The `first` columns, then the rest, in the records' order: a tick does not move a row."""
     deficits = index.deficits if index else ()
     places = [[records.headings.find(name) for name in d.columns] for d in deficits]
     listed = [
@@ -48,7 +48,8 @@ def candidates(records: Records, index: FrailtyIndex | None) -> list[Candidate]:
         for at, column in enumerate(records.columns)
         if at not in used and can_show_deficit(column)
     ]
-    return [candidate for _, candidate in sorted(listed, key=lambda entry: entry[0])]
+    listed.sort(key=lambda entry: (entry[1].deficit.columns[0] not in first, entry[0]))
+    return [candidate for _, candidate in listed]
 
 
 def with_deficits(

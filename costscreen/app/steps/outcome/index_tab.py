@@ -31,6 +31,9 @@ class IndexTab(QWidget):
         self._session, self._tell = session, tell
         self._shown: object = None
         self._shares: dict[Deficit, tuple[float, float]] = {}
+        # Deficits that come from elsewhere are listed first. Those ticked here stay in place.
+        self._first: set[str] = set()
+        self._editing = False
         self.figures = Watcher(self)
         self.grid: Grid[Candidate] = Grid(
             "Deficits",
@@ -74,7 +77,9 @@ class IndexTab(QWidget):
         if (records, deficits) == self._shown:
             return
         self._shown = records, deficits
-        self.grid.show_rows(edits.candidates(records, index))
+        if not self._editing:
+            self._first = {deficit.columns[0] for deficit in deficits}
+        self.grid.show_rows(edits.candidates(records, index, self._first))
         self._count.setText(f"{counted(len(deficits), 'deficit')} ticked")
         self._offer_rule()
         if deficits:
@@ -119,7 +124,9 @@ class IndexTab(QWidget):
     def _change(self, label: str, added: Sequence[Deficit], removed: Sequence[Deficit]) -> None:
         inputs = self._session.inputs
         question = edits.with_deficits(inputs.question, added, removed)
+        self._editing = True
         self._session.edit(label, replace(inputs, question=question))
+        self._editing = False
 
     def _tick(self, chosen: list[Candidate], ticked: bool) -> None:
         records = self._session.records
@@ -155,5 +162,8 @@ class IndexTab(QWidget):
             return
         replaced = [each.deficit for each in chosen if each.counted]
         name = chosen[0].deficit.name if len(chosen) == 1 else ""
-        confirm = lambda deficit: self._change("Set a deficit's rule", [deficit], replaced)  # noqa: E731
+
+        def confirm(deficit: Deficit) -> None:
+            self._change("Set a deficit's rule", [deficit], replaced)
+
         DeficitDialog(self, records, name, signs, confirm).open()

@@ -18,7 +18,7 @@ class OutcomeStep(LaterStep):
     purpose = "Say what the test should find."
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Costs")
+        super().__init__(session)
         self.obstacle, self.offer = Banner(), IndexOffer(session, self.banner.show_error)
         self.head_count = HeadCount()
         self.index = IndexTab(session, lambda words: self.banner.say(words, "warning"))
@@ -61,6 +61,6 @@ class OutcomeStep(LaterStep):
         self.index.refresh()
         error = "" if self.column.figures.busy else session.cohort_error
         if error and self.column.needs_answers:
-            error = ""
-        if error != self.obstacle.text:
+            self.obstacle.say("Now tick the answers that the test should find.")
+        elif error != self.obstacle.text:
             self.obstacle.say(error, "error", *self.ways_to_cure(error))

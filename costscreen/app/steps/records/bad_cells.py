@@ -27,7 +27,7 @@ class BadCellsTab(QWidget):
             "Bad cells",
             [
                 Field("Column", lambda p: p.column, 24),
-                Field("Row", lambda p: str(p.row), 7, numeric=True),
+                Field("Row", lambda p: str(p.row), 8),
                 Field("Cell", lambda p: p.value[:200], 20),
                 Field("What is wrong", lambda p: f"It {p.why}"),
                 Field("File", lambda p: p.file, 22),

@@ -60,8 +60,9 @@ def with_answers(column: Column, levels: Sequence[str], blank: Sequence[str], ki
     )
 
 
-def with_range(column: Column, **ends: float | None) -> Column:
-    column = replace(column, low=ends.get("low", column.low), high=ends.get("high", column.high))
+def with_end(column: Column, end: str, value: float | None) -> Column:
+    """Set the "low" or the "high" end of the valid range."""
+    column = replace(column, low=value) if end == "low" else replace(column, high=value)
     if column.low is not None and column.high is not None and column.low > column.high:
         raise InputError(f'The lowest valid value of "{column.name}" is above its highest.')
     return column

@@ -98,7 +98,9 @@ class ColumnPanel(Card):
         records = self._session.records
         if records is None:
             return []
-        return [records.column(n) for n in self._names if n in records] or [records.columns[0]]
+        usable = (each for each in records.columns if each.kind not in _UNUSED)
+        chosen = [records.column(name) for name in self._names if name in records]
+        return chosen or [next(usable, records.columns[0])]
 
     def _fill(self, columns: list[Column]) -> None:
         def shared(text: Callable[[Column], str]) -> str:
@@ -117,7 +119,7 @@ class ColumnPanel(Card):
         self._editor.recode(
             "Change the valid range",
             self._columns,
-            lambda c: edits.with_range(c, **{end: edits.typed_number(text, "Valid range")}),
+            lambda c: edits.with_end(c, end, edits.typed_number(text, "Valid range")),
         )
 
     def _edit_answers(self) -> None:

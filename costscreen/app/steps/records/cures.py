@@ -7,8 +7,8 @@ from functools import partial
 from costscreen.app.steps.records.column_edits import (
     recoded,
     typed_number,
+    with_end,
     with_missing_codes,
-    with_range,
 )
 from costscreen.common.errors import InputError
 from costscreen.records import Column, ImportPlan, Problem, Records, Source, Table
@@ -71,7 +71,7 @@ def cures_for(
         and (number := _number(problem)) is not None
     ):
         below = number < (0 if column.low is None else column.low)
-        widen = partial(with_range, **{"low" if below else "high": number})
+        widen = partial(with_end, end="low" if below else "high", value=number)
         return [blank, Cure("It is a real value", recoded(plan, [column], widen))]
     return [blank]
 

@@ -238,9 +238,8 @@ class FileCard(Card):
         joins = list(self._editor.plan.joins)
         join = joins[self._position - 1]
         # Naming the other key keeps it from following a change of ours.
-        joins[self._position - 1] = replace(
-            join, **{"other_key": join.other_key or join.key} | changes
-        )
+        changes.setdefault("other_key", join.other_key or join.key)
+        joins[self._position - 1] = replace(join, **changes)
         self._editor.change("Change the join", joins=tuple(joins))
 
     def _remove(self) -> None:

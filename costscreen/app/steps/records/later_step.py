@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from costscreen.app.session import Session
 from costscreen.app.steps.step import Status, Step
-from costscreen.app.widgets import Placeholder, button, column
+from costscreen.app.widgets import Placeholder, column
 
 
 class LaterStep(Step):
-    """Add to `content`. `following` is the title of the next step."""
+    """Add to `content`."""
 
-    def __init__(self, session: Session, following: str) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.content = column(spacing=10)
         self._ready, self._placeholder = QWidget(), Placeholder()
@@ -22,8 +22,6 @@ class LaterStep(Step):
         self._pages.addWidget(self._placeholder)
         self._pages.addWidget(self._ready)
         self.body.addWidget(self._pages, 1)
-        onward = partial(session.step_wanted.emit, following)
-        self.header.buttons.addWidget(button(f"Next: {following}", onward, "primary"))
         session.study_changed.connect(self.banner.clear)
 
     def status_with_records(self) -> Status:
@@ -55,7 +53,11 @@ class LaterStep(Step):
         """Buttons for an error whose cause lies in another step."""
         records = self.session.records
         bad_cells = records is not None and any(c.faults.any() for c in records.coded_columns)
-        causes = (("Records", bad_cells), ("Costs", "cost sheet" in error))
+        causes = (
+            ("Records", bad_cells),
+            ("Outcome", any(word in error for word in ("outcome", "index", "deficit"))),
+            ("Costs", "cost sheet" in error),
+        )
         return [
             (f"Go to {title}", partial(self.session.step_wanted.emit, title))
             for title, found in causes

@@ -86,7 +86,7 @@ class PresetNotice(Banner):
         if not self._waiting.matches:
             self.clear()
             return
-        *others, last = self._waiting.presets
+        *others, last = sorted(self._waiting.presets)
         names = f"{', '.join(others)} and {last}" if others else last
         outcome = self._needs_outcome and self._proposed().index(found.records)
         self.say(
@@ -101,7 +101,14 @@ class PresetNotice(Banner):
     def review(self) -> None:
         if self._found is not None:
             records, mapping = self._found.records, self._proposed()
-            PresetsDialog(self.window(), records, mapping, self._needs_outcome, self._use).open()
+            index = self._session.inputs.question.index
+            # An index that came from the presets follows a correction of them.
+            follows = index is not None and index == mapping_in_use(records).index(
+                records, index.above
+            )
+            PresetsDialog(
+                self.window(), records, mapping, self._needs_outcome or follows, self._use
+            ).open()
 
     @property
     def _needs_outcome(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
@@ -73,10 +74,9 @@ class RecordsStep(Step):
             ("Save an export to practise on…", self._save_practice),
             ("Save a blank template…", self._save_template),
         )
-        self._next = button(
-            "Next: Outcome", lambda: self.session.step_wanted.emit("Outcome"), "primary"
-        )
-        for each in (self._open, self._match, self.more, self._next):
+        # These need no records, so they belong in the window's menu too.
+        self.addActions(self.more.menu().actions()[-2:])
+        for each in (self._open, self._match, self.more):
             self.header.buttons.addWidget(each)
 
     def _records_page(self) -> QWidget:
@@ -119,10 +119,9 @@ class RecordsStep(Step):
     def refresh(self) -> None:
         session, records = self.session, self.session.records
         plan, error = session.inputs.plan, session.records_error
-        for each in (self._open, self._match, self._next):
+        for each in (self._open, self._match):
             each.setVisible(plan is not None)
         self._match.setEnabled(self.found is not None)
-        self._next.setEnabled(records is not None)
         self.header.subtitle.setText(self._describe())
         self.problems.refresh(self.found)
         self.presets.refresh(self.found)
@@ -151,13 +150,15 @@ class RecordsStep(Step):
                 "outcome and costs.",
                 ["Keep my choices", "Start afresh", "Cancel"],
             )
+        if answer == "Cancel":
+            return
+        # The same file may have been corrected in Excel since it was read.
+        if plan and source in plan.sources:
+            self.session.reload()
         if answer == "Keep my choices" and plan:
             self._begin(replace(inputs, plan=replace(plan, source=source)))
-        elif answer == "Start afresh":
+        else:
             self._begin(replace(inputs, plan=ImportPlan(source), question=Question()))
-        # The same file may have been corrected in Excel since it was read.
-        if answer != "Cancel" and plan and plan.source == source:
-            self.session.reload()
 
     def ask_to_open(self) -> None:
         if path := dialogs.file_to_open(self, "Open records", TABLE_FILES):
@@ -196,6 +197,7 @@ class RecordsStep(Step):
 
     def _save(self, name: str, write: Callable[[Path], object], opens: bool) -> None:
         if path := dialogs.file_to_save(self, "Save", name, _WORKBOOKS):
+            self.session.step_wanted.emit(self.title)
             actions = [("Open it here", lambda: self.open_file(path))] * opens
             self._jobs.start(
                 lambda progress: write(path),
@@ -219,7 +221,7 @@ class RecordsStep(Step):
             self._inspector.forget()
             self.found = None
         else:
-            work = lambda progress: inspect(records, progress)  # noqa: E731
+            work = partial(inspect, records)
             self._inspector.follow(records, work, self._inspected, self.banner.show_error)
 
     def _inspected(self, found: Inspection) -> None:
@@ -232,7 +234,9 @@ class RecordsStep(Step):
         bad = sum(found.bad.values()) if found else 0
         unmatched = sum(len(side.rows) for side in records.unmatched) if records else 0
         tabs.setTabText(_BAD_CELLS, f"Bad cells ({bad:,})")
-        tabs.setTabText(_FILES, f"Files ({unmatched:,} unmatched)" if unmatched else "Files")
+        notes = counted(len(records.notes), "note") if records and records.notes else ""
+        news = f"{unmatched:,} unmatched" if unmatched else notes
+        tabs.setTabText(_FILES, f"Files ({news})" if news else "Files")
         usable = [records is not None] * 2 + [bool(session.tables), True, bad > 0]
         if not usable[tabs.currentIndex()]:
             tabs.setCurrentIndex(_FILES if records is None else _PREVIEW)

@@ -42,6 +42,7 @@ class PlanEditor(QObject):
         """Start on other records. Inputs with no cost sheet get the default one."""
         self._awaited, self._before = inputs.plan, None
         self.session.edit(label, inputs)
+        # Starting afresh on the same plan reads nothing, so no signal follows.
         self._price_new_columns()
 
     def edit(self, label: str, new: ImportPlan | Inputs) -> None:
@@ -65,18 +66,20 @@ class PlanEditor(QObject):
             return
         before, awaited = self._before, self._awaited
         self._awaited = self._before = None
-        label = session.history.undo_label
-        if awaited == session.inputs.plan and label and not session.history.redo_label:
-            question = session.inputs.question
+        label, question = session.history.undo_label, session.inputs.question
+        before = before if awaited == session.inputs.plan else None
+        if label and not session.history.redo_label:
             costs = _in_step(question.costs, before, records)
             inputs = replace(session.inputs, question=replace(question, costs=costs))
             session.edit(label, inputs, merge=True)
 
 
 def _in_step(sheet: CostSheet, before: Records | None, records: Records) -> CostSheet:
+    if before is None and sheet.rows:
+        return sheet
     default = default_cost_sheet(records)
     if before is None:
-        return sheet if sheet.rows else replace(sheet, rows=default.rows)
+        return replace(sheet, rows=default.rows)
     known = {*default_cost_sheet(before).features, *sheet.features}
     gone = (name for name in sheet.features if name in before and name not in records)
     new = (row for row in default.rows if row.feature not in known)

@@ -21,6 +21,7 @@ _TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
 )
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_LETTERS = 300
+_WIDEST = 26
 
 
 class Preview(TableView):
@@ -40,8 +41,6 @@ class Preview(TableView):
         self.verticalHeader().show()
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0") * 16)
         header.sectionClicked.connect(lambda at: self.go_to(max(self.rowAt(0), 0), at))
         self.selectionModel().currentColumnChanged.connect(self._announce_column)
 
@@ -49,7 +48,7 @@ class Preview(TableView):
         model, before = self._model, self._model.records
         if records is before:
             return
-        if before and (len(before), len(before.columns)) == model.shape_of(records):
+        if before and before.name == records.name and model.shape == model.shape_of(records):
             model.records = records
             model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(records.columns) - 1)
             self.verticalHeader().viewport().update()
@@ -58,6 +57,7 @@ class Preview(TableView):
             model.beginResetModel()
             model.records, model.shape = records, model.shape_of(records)
             model.endResetModel()
+            self._fit_columns(records)
 
     def go_to(self, row: int, column: int) -> None:
         self.setCurrentIndex(self._model.index(row, column))
@@ -68,6 +68,14 @@ class Preview(TableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row of the column for each key pressed."""
+
+    def _fit_columns(self, records: Records) -> None:
+        """By counting letters: measuring the cells of thousands of columns would take seconds."""
+        letter = self.fontMetrics().horizontalAdvance("0")
+        for at, coded in enumerate(records.coded_columns):
+            answers = coded.column.levels[:12] or [coded.cells[0]]
+            letters = max(9, *(len(text) for text in (coded.column.name, *answers)))
+            self.setColumnWidth(at, letter * min(letters, _WIDEST) + 16)
 
     def _announce_column(self, index: QModelIndex) -> None:
         if index.isValid() and self._model.records:
@@ -107,12 +115,14 @@ class _Model(QAbstractTableModel):
         return QColor(colours().error if bad else colours().muted)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
-        if role not in (_TEXT, _TIP) or self.records is None:
+        if role not in (_TEXT, _TIP, _ALIGNMENT) or self.records is None:
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.records.row_numbers[section]) if role == _TEXT else None
         column = self.records.columns[section]
         if role == _TIP:
             return plain_tip(f"{column.name}\n{column.label}".strip())
-        name = column.name if len(column.name) <= 18 else f"{column.name[:17]}…"
+        if role == _ALIGNMENT:
+            return _RIGHT if column.kind == "number" else None
+        name = column.name if len(column.name) <= _WIDEST else f"{column.name[: _WIDEST - 1]}…"
         return f"{name}\n{KINDS[column.kind].lower()}"

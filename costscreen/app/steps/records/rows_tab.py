@@ -133,8 +133,10 @@ class _Age(Card):
 
     def refresh(self, records: Records | None) -> None:
         age = self._editor.plan.age
-        self.born.offer(_columns(records, "date", also=age and age.born), age and age.born)
-        self.at.offer(_columns(records, "date", also=age and age.at), age and age.at)
+        for picker, chosen in zip(
+            (self.born, self.at), (age.born, age.at) if age else ("", ""), strict=True
+        ):
+            picker.offer(_columns(records, "date", also=chosen), chosen)
         taken = records is not None and "Age" in records
         self.name.show_text(age.name if age else "Age from birth date" if taken else "Age")
         self._remove.setVisible(age is not None)

@@ -69,10 +69,12 @@ class Grid(TableView, Generic[R]):
         super().__init__(self._model, name)
         self._model.setParent(self)
         self.setItemDelegate(_Editors(self))
+        self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName(f"Search {name.lower()}")
         self.search.setMaximumWidth(240)
+        self.search.setMinimumWidth(120)
         self.search.textChanged.connect(lambda: self.show_rows(self._all))
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
@@ -89,7 +91,8 @@ class Grid(TableView, Generic[R]):
 
     @property
     def selected(self) -> list[R]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         rows = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
         return [self.rows[at] for at in sorted(rows)]
 
@@ -142,8 +145,7 @@ class Grid(TableView, Generic[R]):
             super().keyPressEvent(event)
 
     def _matches(self, row: R, words: list[str]) -> bool:
-        texts = [field.text(row) for field in self.fields]
-        texts += [field.heading for field in self.fields[1:] if field.ticked and field.ticked(row)]
+        texts = [str(self._key(row)), *(field.text(row) for field in self.fields)]
         text = " ".join(texts).casefold()
         return all(word in text for word in words)
 
