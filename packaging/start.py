@@ -8,6 +8,7 @@ python packaging/start.py test          run every check and test
 import ctypes
 import hashlib
 import os
+import platform
 import shlex
 import shutil
 import signal
@@ -49,6 +50,8 @@ CHECKS = (
 def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("costscreen needs Python 3.11 or later. Install it from python.org.")
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        sys.exit("The libraries need a Mac with Apple silicon, and a Python that is built for it.")
     testing = arguments[:1] == ["test"]
     opens_window = not arguments or Path(arguments[0]).suffix.lower() == ".costscreen"
     if sys.platform == "linux" and (testing or opens_window):

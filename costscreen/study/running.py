@@ -81,7 +81,7 @@ def _anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
     """A reason quotes the filter that left rows out, and a filter can name residents."""
     if inputs.plan is None:
         return flow
-    private = identifying(inputs.plan, inputs.question, records.columns)
+    private = identifying(inputs.plan, inputs.question.id_column, records.columns)
     starts = [
         f"{each.column} {each.test} "
         for each in inputs.plan.filters

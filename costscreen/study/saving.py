@@ -1,8 +1,9 @@
 """Save and open a .costscreen file. It holds no resident's answers, name, number or row."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from costscreen.common.errors import InputError
@@ -52,23 +53,41 @@ def open_study(path: str | os.PathLike[str], progress: Progress = no_progress) -
 
 def _without_identifiers(study: Study) -> Study:
     harmless: dict[RowFilter, None] = {}
-    read = cache(_tokens_if_readable)
 
     def cleaned(inputs: Inputs, plan: ImportPlan) -> ImportPlan:
-        private = identifying(plan, inputs.question, ())
         filters = [each for each in plan.filters if could_name_a_resident(each)]
-        # Only the records can tell whether a column that has no saved type is an identifier.
-        unsure = {fold(each.column) for each in filters if each not in study.harmless_filters}
-        tokens = None
-        if unsure or withheld_plan(plan, private, None) != plan:
-            tokens = read(replace(plan, filters=(), latest=None))
-        if tokens:
-            private = identifying(plan, inputs.question, tokens.records.columns)
-        private |= {name for name in unsure if not tokens or name not in tokens.records}
-        harmless.update({each: None for each in filters if fold(each.column) not in private})
-        return withheld_plan(plan, private, tokens)
+        unsure = frozenset(fold(f.column) for f in filters if f not in study.harmless_filters)
+        edits = tuple(_last_edit(source.path) for source in plan.sources)
+        saved = _cleaned_plan(plan, inputs.question.id_column, unsure, edits)
+        harmless.update({each: None for each in filters if each in saved.filters})
+        return saved
 
     return replace(study.with_each_plan(cleaned), harmless_filters=tuple(harmless))
+
+
+@lru_cache(maxsize=32)
+def _cleaned_plan(
+    plan: ImportPlan, id_column: str | None, unsure: frozenset[str], edits: object
+) -> ImportPlan:
+    """Only the records can tell whether the `unsure` columns are identifiers.
+
+    The answer is kept until the files' `edits` change, so that autosave does not read them again.
+    """
+    private = identifying(plan, id_column, ())
+    needs_records = unsure or withheld_plan(plan, private, None) != plan
+    tokens = _tokens_if_readable(plan) if needs_records else None
+    if tokens:
+        private = identifying(plan, id_column, tokens.records.columns)
+    private |= {name for name in unsure if not tokens or name not in tokens.records}
+    return withheld_plan(plan, private, tokens)
+
+
+def _last_edit(path: str) -> tuple[int, int] | None:
+    # A file that is locked for now counts as away, so that it is tried again once it is free.
+    with suppress(OSError, ValueError), Path(path).open("rb") as file:
+        about = os.fstat(file.fileno())
+        return about.st_mtime_ns, about.st_size
+    return None
 
 
 def _tokens_if_readable(plan: ImportPlan) -> Tokens | None:

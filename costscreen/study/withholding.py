@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from costscreen.cohort import Question
 from costscreen.common.errors import InputError
 from costscreen.records import Column, ImportPlan, Records, RowFilter, Table, fold
 from costscreen.records.records import key_texts
@@ -57,11 +56,11 @@ class Tokens:
         return hmac.digest(self._key, text.encode(), "sha256")[:10].hex()
 
 
-def identifying(plan: ImportPlan, question: Question, columns: Sequence[Column]) -> set[str]:
+def identifying(plan: ImportPlan, id_column: str | None, columns: Sequence[Column]) -> set[str]:
     """The folded names of the columns whose values could be a resident's name or number."""
     names = [column.name for column in (*columns, *plan.columns) if column.kind == "identifier"]
     names += [join.key for join in plan.joins]
-    names += [question.id_column or "", plan.latest.resident if plan.latest else ""]
+    names += [id_column or "", plan.latest.resident if plan.latest else ""]
     return {fold(name) for name in names}
 
 

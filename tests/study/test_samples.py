@@ -1,3 +1,5 @@
+"""Until a version is released, `python tests/study/make_samples.py` renews its samples."""
+
 import json
 import zipfile
 from pathlib import Path

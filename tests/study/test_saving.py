@@ -21,6 +21,7 @@ from costscreen.study import (
     load_records,
     open_study,
     save_study,
+    saving,
 )
 
 
@@ -237,3 +238,10 @@ def test_a_damaged_document_gives_a_usable_study_or_a_message(file):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"opened", "refused"}
+
+
+def test_saving_again_does_not_read_the_records_again(private, tmp_path, monkeypatch):
+    save_study(private, tmp_path / "a.costscreen")
+    monkeypatch.setattr(saving, "load_tables", None)
+    save_study(private, tmp_path / "b.costscreen")
+    assert members(tmp_path / "a.costscreen") == members(tmp_path / "b.costscreen")
