@@ -1,4 +1,5 @@
 import gc
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings
@@ -7,7 +8,8 @@ from costscreen.app import dialogs
 from costscreen.app.jobs import stop_all_jobs
 from costscreen.app.session import Session
 from costscreen.app.theme import follow_platform
-from costscreen.study import example_inputs
+from costscreen.study import Study, example_inputs, load_records, run_inputs
+from costscreen.validation import MethodChoice, Settings
 
 
 @pytest.fixture(scope="session")
@@ -95,3 +97,20 @@ def show_step(qtbot, session):
         return step
 
     return show
+
+
+@pytest.fixture(scope="session")
+def quick_study():
+    """The example with one quick run of the staged test and the yardsticks."""
+    settings = Settings(methods=(MethodChoice("staged"),), folds=2, effort="quick")
+    inputs = replace(example_inputs(), settings=settings)
+    *_, last = run_inputs(inputs, load_records(inputs.plan))
+    return Study(inputs).with_run(inputs, last.as_run())
+
+
+@pytest.fixture
+def designed_session(session, settle, quick_study):
+    """The same session, with that run on show and a test chosen."""
+    session.reset(quick_study)
+    settle()
+    return session

@@ -42,7 +42,7 @@ class Autosaver(QObject):
             self._autosave.discard()
 
     def offer_recovery(self) -> Autosave | None:
-        """The crashed copy's autosave that the analyst wants back: `adopt` or release it."""
+        """The crashed copy's autosave that the analyst wants back: `adopt` or close it."""
         wanted = None
         for left in Autosave.left_behind():
             answer = "Not now" if wanted else self._ask_about(left)
@@ -51,7 +51,7 @@ class Autosaver(QObject):
             elif answer == "Delete it":
                 left.discard()
             else:
-                left.release()
+                left.close()
         return wanted
 
     def adopt(self, recovered: Autosave) -> None:

@@ -94,7 +94,7 @@ class Document(QObject):
             self._mark_saved(None)
 
         def fail(message: str) -> None:
-            left.release()
+            left.close()
             self._complain(message)
 
         self._read(lambda progress: left.recover(), left.original or Path(), begin, fail)

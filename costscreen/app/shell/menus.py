@@ -1,22 +1,19 @@
 """The menu bar and its shortcuts."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow
 
 from costscreen import __version__
 from costscreen.app import dialogs
-from costscreen.app.widgets import plain_caption
+from costscreen.app.widgets import add_action, plain_caption
 from costscreen.study import EXAMPLE_SOURCE, forget_all_files, recent_files
 
 if TYPE_CHECKING:
     from costscreen.app.shell.workspace import Workspace
-
-_Keys = QKeySequence.StandardKey
 
 
 class Menus(QObject):
@@ -27,32 +24,33 @@ class Menus(QObject):
             window.menuBar().addMenu(name)
             for name in ("&File", "&Edit", "&Study", "&View", "&Help")
         )
-        _add(file, "&New study", document.new, _Keys.New)
-        _add(file, "&Open a study…", document.ask_to_open, _Keys.Open)
+        add_action(file, "&New study", document.new, "Ctrl+N")
+        add_action(file, "&Open a study…", document.ask_to_open, "Ctrl+O")
         self._recent = file.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
-        _add(file, "Open the &example", document.open_example)
+        add_action(file, "Open the &example", document.open_example)
         file.addSeparator()
-        _add(file, "Open re&cords…", workspace.ask_for_records, "Ctrl+Shift+O")
-        self._find = _add(file, "&Find moved records…", document.find_records)
-        self._reload = _add(file, "Read the records a&gain", session.reload)
+        add_action(file, "Open re&cords…", workspace.ask_for_records, "Ctrl+Shift+O")
+        self._find = add_action(file, "&Find moved records…", document.find_records)
+        self._reload = add_action(file, "Read the records a&gain", session.reload)
         file.addSeparator()
-        self._save = _add(file, "&Save", document.save, _Keys.Save)
-        self._save_as = _add(file, "Save &as…", document.save_as, "Ctrl+Shift+S")
+        self._save = add_action(file, "&Save", document.save, "Ctrl+S")
+        self._save_as = add_action(file, "Save &as…", document.save_as, "Ctrl+Shift+S")
         file.addSeparator()
-        _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        add_action(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
-        self._undo = _add(edit, "&Undo", session.undo, _Keys.Undo)
-        self._redo = _add(edit, "&Redo", session.redo, _Keys.Redo)
+        self._undo = add_action(edit, "&Undo", session.undo, "Ctrl+Z")
+        self._redo = add_action(edit, "&Redo", session.redo)
+        self._redo.setShortcuts(QKeySequence.StandardKey.Redo)
 
         for at, step in enumerate(workspace.steps):
-            _add(view, step.title, partial(workspace.show_step, at), f"Ctrl+{at + 1}")
+            add_action(view, step.title, partial(workspace.show_step, at), f"Ctrl+{at + 1}")
             study.addActions(step.actions())
             study.addSeparator()
 
-        _add(help_menu, "&Manual", workspace.show_help, _Keys.HelpContents)
+        add_action(help_menu, "&Manual", workspace.show_help, "F1")
         about = "It works offline, and keeps no resident's record in anything that it saves."
-        _add(
+        add_action(
             help_menu,
             "&About costscreen",
             lambda: dialogs.tell(window, f"costscreen {__version__}", about),
@@ -77,16 +75,6 @@ class Menus(QObject):
         self._recent.clear()
         recent = recent_files()
         for path in recent:
-            _add(self._recent, plain_caption(str(path)), partial(self._document.open, path))
+            add_action(self._recent, plain_caption(str(path)), partial(self._document.open, path))
         self._recent.addSeparator()
-        _add(self._recent, "Clear this list", forget_all_files).setEnabled(bool(recent))
-
-
-def _add(menu: QMenu, caption: str, do: Callable[[], object], keys: _Keys | str = "") -> QAction:
-    action = menu.addAction(caption)
-    action.triggered.connect(lambda: do())
-    if isinstance(keys, str):
-        action.setShortcut(keys)
-    else:
-        action.setShortcuts(keys)
-    return action
+        add_action(self._recent, "Clear this list", forget_all_files).setEnabled(bool(recent))

@@ -56,7 +56,7 @@ class Workspace(QStackedWidget):
     @property
     def step(self) -> QWidget:
         """The page on show."""
-        return self._pages.currentWidget() if self._work is self.currentWidget() else self.welcome
+        return self.steps[self._pages.currentIndex()] if self.currentIndex() else self.welcome
 
     def begin(self, files: Sequence[Path]) -> None:
         if not self.document.recover():

@@ -14,7 +14,7 @@
 
 Add the class to `STEPS` in `steps/__init__.py`. A step keeps no state of its own: it edits the
 session, and `refresh` shows the outcome, so undo and opening a study need no more code.
-Any QAction given to `addAction` goes into the Study menu.
+Any action made with `add_action(self, ...)` goes into the Study menu.
 In tests, `show_step(CostsStep)` from tests/app/conftest.py gives one over the `session` fixture.
 """
 

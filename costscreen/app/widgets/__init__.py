@@ -11,7 +11,7 @@ from costscreen.app.widgets.layout import (
     scrolling,
 )
 from costscreen.app.widgets.table import RowsModel, TableView
-from costscreen.app.widgets.text import Label, button, plain_caption, plain_tip
+from costscreen.app.widgets.text import Label, add_action, button, plain_caption, plain_tip
 
 __all__ = [
     "Banner",
@@ -21,6 +21,7 @@ __all__ = [
     "Placeholder",
     "RowsModel",
     "TableView",
+    "add_action",
     "button",
     "clear",
     "column",

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QFrame
 
 from costscreen.app import dialogs
 from costscreen.app.theme import Colours, colours
+from costscreen.app.widgets.text import add_action
 from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 
@@ -43,10 +44,8 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setAntialiasing(True)
         self.ci.setContentsMargins(0, 4, 8, 0)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for caption, slot in (("Copy picture", self.copy), ("Save picture…", self.ask_to_save)):
-            action = QAction(caption, self)
-            action.triggered.connect(slot)
-            self.addAction(action)
+        add_action(self, "Copy picture", self.copy)
+        add_action(self, "Save picture…", self.ask_to_save)
         self._restyle()
 
     def add_panel(self, row: int = 0, column: int = 0, **spans: int) -> pg.PlotItem:

@@ -13,9 +13,10 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
+from costscreen.app.widgets.text import add_action
 from costscreen.export.csv_text import guarded
 
 Index = QModelIndex | QPersistentModelIndex
@@ -42,10 +43,8 @@ class TableView(QTableView):
         self.horizontalHeader().setDefaultAlignment(_LEFT)
         self.horizontalHeader().setResizeContentsPrecision(30)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for caption, slot in (("Copy", self.copy), ("Copy the whole table", self.copy_all)):
-            action = QAction(caption, self)
-            action.triggered.connect(slot)
-            self.addAction(action)
+        add_action(self, "Copy", self.copy)
+        add_action(self, "Copy the whole table", self.copy_all)
 
     def fit_rows(self) -> None:
         """Be as tall as the rows, for a short table that is read whole."""
@@ -65,7 +64,8 @@ class TableView(QTableView):
 
     def copy(self) -> None:
         """The selection; with headings if it is everything, or nothing."""
-        spans, model = list(self.selectionModel().selection()), self.model()
+        selection, model = self.selectionModel().selection(), self.model()
+        spans = [selection.at(at) for at in range(selection.count())]
         rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         columns = sorted({c for span in spans for c in range(span.left(), span.right() + 1)})
         if not spans or (len(rows), len(columns)) == (model.rowCount(), model.columnCount()):

@@ -4,7 +4,8 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from costscreen.app.theme import set_role
 
@@ -34,6 +35,15 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     made.setAutoDefault(False)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def add_action(widget: QWidget, caption: str, do: Callable[[], object], *keys: str) -> QAction:
+    """For a menu, a context menu or a step. `&` in the caption marks its access key."""
+    action = QAction(caption, widget)
+    action.setShortcuts([QKeySequence(each) for each in keys])
+    action.triggered.connect(lambda: do())
+    widget.addAction(action)
+    return action
 
 
 def plain_caption(text: str) -> str:

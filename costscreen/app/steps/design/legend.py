@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QEnterEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from costscreen.app.steps.design.drawing import draw_key
 from costscreen.app.steps.design.series import Series
 from costscreen.app.theme import colours
-from costscreen.app.widgets import plain_tip
+from costscreen.app.widgets import add_action, plain_tip
 
 _SAMPLE_WIDTH = 30
 _MOST_ROWS = 6
@@ -66,12 +66,8 @@ class _Key(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: legend.hide_only(legend.hidden ^ {self.series.label}))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        alone, every = QAction("Show only this curve", self), QAction("Show every curve", self)
-        alone.triggered.connect(
-            lambda: legend.hide_only({key.series.label for key in legend.keys if key is not self})
-        )
-        every.triggered.connect(lambda: legend.hide_only(set()))
-        self.addActions([alone, every])
+        add_action(self, "Show only this curve", self._hide_the_rest)
+        add_action(self, "Show every curve", lambda: legend.hide_only(set()))
         self.show()
 
     def put(self, series: Series, shown: bool) -> None:
@@ -81,6 +77,9 @@ class _Key(QAbstractButton):
             self.setAccessibleName(series.label)
             self.setToolTip(plain_tip(f"{series.label}\nClick to hide or show it."))
             self.update()
+
+    def _hide_the_rest(self) -> None:
+        self._legend.hide_only({key.series.label for key in self._legend.keys if key is not self})
 
     def sizeHint(self) -> QSize:
         text = self.fontMetrics().size(0, self.series.label)

@@ -1,6 +1,5 @@
 """The Design step's page: settings on the left, curves on the right."""
 
-from PySide6.QtGui import QAction
 
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
@@ -9,7 +8,7 @@ from costscreen.app.steps.design.results import Results
 from costscreen.app.steps.design.settings_panel import SettingsPanel
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.theme import set_role
-from costscreen.app.widgets import button, column, row
+from costscreen.app.widgets import add_action, button, column, row
 from costscreen.records.words import counted
 from costscreen.validation import paper_scenarios
 
@@ -30,14 +29,9 @@ class DesignStep(Step):
         right = column((self.results, 1), exporter.banner, self.footer)
         self.body.addLayout(row(self.settings, (right, 1), spacing=10), 1)
 
-        self._run = QAction("&Run", self, triggered=self.run)
-        self._run.setShortcuts(["Ctrl+R", "F5"])
-        self._scenarios = QAction(
-            "Run the &paper's 12 scenarios", self, triggered=self.run_scenarios
-        )
-        self._cancel = QAction("&Cancel the run", self, triggered=session.live.cancel)
-        self._cancel.setShortcut("Ctrl+.")
-        self.addActions([self._run, self._scenarios, self._cancel])
+        self._run = add_action(self, "&Run", self.run, "Ctrl+R", "F5")
+        self._scenarios = add_action(self, "Run the &paper's 12 scenarios", self.run_scenarios)
+        self._cancel = add_action(self, "&Cancel the run", session.live.cancel, "Ctrl+.")
         session.changed.connect(self._enable_actions)
         session.live.advanced.connect(self._show_snapshot)
         self._enable_actions()
@@ -129,6 +123,9 @@ class DesignStep(Step):
                 "warning",
                 *([back] if session.study.stale else []),
             )
+        elif shown is not None and session.records_error:
+            usable = "You can still view, compare and export these results."
+            self.banner.say(f"{session.records_error} {usable}", "warning")
         elif shown is not None and not shown.run.complete:
             self.banner.say("This run was cut short. Only the methods that had finished are shown.")
         else:

@@ -60,8 +60,10 @@ def series_of(
         if compared:
             label, kind = f"{compared}: {label}", "compared"
         usable = pickable and (curve.exportable or curve.name in sources)
-        look = looks[roots[curve.name]]
-        series.append(Series(label, kind, *look, *_arrays_of(curve), curve if usable else None))
+        colour, marker = looks[roots[curve.name]]
+        series.append(
+            Series(label, kind, colour, marker, *_arrays_of(curve), curve if usable else None)
+        )
     series += [_provisional(each, *looks[each.name]) for each in provisional]
     return sorted(series, key=lambda each: each.kind == "reference")
 

@@ -1,6 +1,8 @@
 """The Test step's page: a tab for each panel."""
 
-from PySide6.QtGui import QAction
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtWidgets import QTabWidget
 
 from costscreen.app.exporting import Exporter
@@ -11,7 +13,7 @@ from costscreen.app.steps.test.panel import Panel
 from costscreen.app.steps.test.pathway import PathwayPanel
 from costscreen.app.steps.test.rule import RulePanel
 from costscreen.app.steps.test.summary import SummaryPanel
-from costscreen.app.widgets import Placeholder, button
+from costscreen.app.widgets import Placeholder, add_action, button
 from costscreen.export.words import cost_words
 
 PANELS: tuple[type[Panel], ...] = (SummaryPanel, AccuracyPanel, RulePanel, PathwayPanel)
@@ -45,15 +47,11 @@ class TestStep(Step):
         self.body.addWidget(self.tabs, 1)
         self.body.addWidget(self.empty, 1)
 
-        for caption, shortcut, export in (
-            ("&Export workbook…", "Ctrl+E", self.export_workbook),
-            ("Export &all files…", "Ctrl+Shift+E", self.export_folder),
+        for caption, export, keys in (
+            ("&Export workbook…", exporter.workbook, "Ctrl+E"),
+            ("Export &all files…", exporter.folder, "Ctrl+Shift+E"),
         ):
-            action = QAction(caption, self)
-            action.setShortcut(shortcut)
-            action.triggered.connect(lambda: session.step_wanted.emit(self.title))
-            action.triggered.connect(export.click)
-            self.addAction(action)
+            add_action(self, caption, partial(self._export_from_menu, export), keys)
         session.choice_changed.connect(self._enable_exports)
         self._enable_exports()
 
@@ -89,6 +87,14 @@ class TestStep(Step):
             self._filled[panel] = chosen
             panel.fill(chosen)
 
+    def _export_from_menu(self, export: Callable[[], None]) -> None:
+        # The outcome is reported on this page.
+        self.session.step_wanted.emit(self.title)
+        export()
+
     def _enable_exports(self) -> None:
-        for each in (self.export_folder, self.export_workbook, *self.actions()):
-            each.setEnabled(self.session.chosen is not None)
+        ready = self.session.chosen is not None
+        for action in self.actions():
+            action.setEnabled(ready)
+        for each in (self.export_folder, self.export_workbook):
+            each.setEnabled(ready)

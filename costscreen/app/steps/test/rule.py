@@ -6,6 +6,7 @@ from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column
 from costscreen.export.points import points_table
+from costscreen.export.scoring import is_score_card
 from costscreen.export.words import amount, percent, result_words
 from costscreen.export.words.phrases import question_words
 from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
@@ -46,7 +47,7 @@ class RulePanel(Panel):
 
     def _show_rounds(self, chosen: Chosen) -> None:
         words, points = chosen.words, _card_points(chosen.choice.test)
-        rows = []
+        rows: list[tuple[str, ...]] = []
         for each in words.rounds:
             cost = "Varies" if each.cost is None else amount(each.cost)
             for at, item in enumerate(each.items, 1):
@@ -63,10 +64,10 @@ class RulePanel(Panel):
 def _card_points(test: ScreeningTest) -> list[str]:
     """Each item's answers and their points, in the order asked. Empty unless these are exact."""
     screen = test.screen
-    if not isinstance(screen, StagedScore) or not screen.whole_points:
+    if not isinstance(screen, StagedScore) or not is_score_card(screen):
         return []
     table = points_table(test, screen)
-    if table.doubt or not table.running:
+    if not table.running:
         return []
     return [
         ", ".join(f"{line.answer}: {amount(line.points[-1])}" for line in table.lines[item])
@@ -91,4 +92,4 @@ def _question_rows(test: ScreeningTest, screen: Flowchart) -> list[tuple[str, ..
             unknown = node.yes if question.if_blank > 0.5 else node.no
             ways = (onward(node.yes), onward(node.no), onward(unknown))
             rows.append((str(asking.index(at) + 1), words, *ways))
-    return [*rows] if asking else [*rows, ("", onward(0), "", "", "")]
+    return rows if asking else [*rows, ("", onward(0), "", "", "")]

@@ -1,0 +1,270 @@
+import random
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDropEvent
+
+from costscreen.app.jobs import jobs_running, stop_all_jobs
+from costscreen.app.window import Window
+from costscreen.cohort import Outcome, Question, read_cost_sheet
+from costscreen.records import ImportPlan, Source
+from costscreen.study import (
+    Autosave,
+    Inputs,
+    Study,
+    load_records,
+    open_study,
+    recent_files,
+    run_inputs,
+    save_study,
+)
+from costscreen.validation import MethodChoice, Settings
+
+LEFT = Qt.MouseButton.LeftButton
+QUICK = Settings(methods=(MethodChoice("greedy"),), folds=2, references=False)
+
+
+@pytest.fixture
+def idle(qtbot):
+    def wait():
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: not jobs_running(), timeout=180000)
+
+    return wait
+
+
+@pytest.fixture
+def launch(idle):
+    windows = []
+
+    def launch():
+        window = Window()
+        windows.append(window)
+        workspace = window.furnish()
+        window.resize(1366, 730)
+        window.show()
+        idle()
+        return workspace
+
+    yield launch
+    for window in windows:
+        window.workspace.shut()
+        stop_all_jobs()
+        window.deleteLater()
+
+
+@pytest.fixture
+def workspace(launch):
+    return launch()
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """A study with one run, beside a folder with its synthetic records and costs."""
+    rng, data = np.random.default_rng(0), tmp_path / "données"
+    data.mkdir()
+    rows = [f"{a:.3f},{b:.3f},{int(a + b + c > 0)}" for a, b, c in rng.normal(size=(120, 3))]
+    (data / "people.csv").write_text("\n".join(["grip,gait,frail", *rows]))
+    (data / "costs.csv").write_text("feature,cost\ngrip,1\ngait,3\n")
+    question = Question(Outcome("frail", ("1",)), costs=read_cost_sheet(data / "costs.csv"))
+    inputs = Inputs(ImportPlan(Source(str(data / "people.csv"))), question, QUICK)
+    *_, last = run_inputs(inputs, load_records(inputs.plan))
+    save_study(Study(inputs).with_run(inputs, last.as_run()), tmp_path / "ward.costscreen")
+    return tmp_path / "ward.costscreen"
+
+
+def menu(workspace, caption):
+    actions = workspace.window().findChildren(QAction)
+    [action] = [each for each in actions if each.text().replace("&", "").split(":")[0] == caption]
+    assert action.isEnabled()
+    action.trigger()
+
+
+def drop(workspace, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    keys = Qt.KeyboardModifier.NoModifier
+    workspace.window().dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, keys))
+
+
+def states(workspace):
+    return {entry.text(): entry.status.state for entry in workspace.rail.entries}
+
+
+def test_example_run_export_is_three_clicks(workspace, qtbot, idle, answers, tmp_path):
+    assert workspace.step is workspace.welcome
+    qtbot.mouseClick(workspace.welcome.example, LEFT)
+    qtbot.mouseClick(workspace.step.run_button, LEFT)
+    idle()
+    answers.next = [tmp_path / "screen.xlsx"]
+    qtbot.mouseClick(workspace.step.footer.export, LEFT)
+    idle()
+    cells = openpyxl.load_workbook(tmp_path / "screen.xlsx").worksheets[0].values
+    assert any(workspace.session.chosen.words.verdict in row for row in cells)
+    assert states(workspace)["Design"] == "done"
+    assert workspace.window().size().toTuple() == (1366, 730)
+
+
+def test_the_main_job_on_real_residents(workspace, qtbot, idle, answers, shared_data, tmp_path):
+    task, session = shared_data / "tasks" / "residents", workspace.session
+    drop(workspace, task / "costs.csv", task / "records.csv")
+    idle()
+    session.edit_question("Outcome", outcome=Outcome("frail", ("1",)))
+    menu(workspace, "Design")
+    budget = workspace.step.settings.fields["budget"]
+    qtbot.keyClicks(budget.box, "10")
+    menu(workspace, "Run")
+    idle()
+    assert session.cohort.costs.total == 32
+    figures = session.chosen.choice.figures
+    assert figures.mean_cost.value <= 10
+    assert figures.table.balanced_accuracy.value > 0.85
+    answers.next = [tmp_path]
+    menu(workspace, "Export all files…")
+    idle()
+    assert workspace.step.title == "Test"
+    assert all((tmp_path / name).exists() for name in ("curve.csv", "screen.json", "screen.xlsx"))
+
+
+def test_edits_are_undone_saved_and_asked_about(workspace, saved, idle, answers):
+    session, window = workspace.session, workspace.window()
+    drop(workspace, saved)
+    idle()
+    assert (workspace.step.title, window.isWindowModified()) == ("Design", False)
+    assert recent_files() == (saved,)
+    session.edit_settings("Change the seed", seed=3)
+    assert window.isWindowModified()
+    idle()
+    assert states(workspace)["Design"] == states(workspace)["Test"] == "stale"
+    menu(workspace, "Undo")
+    assert not window.isWindowModified()
+    menu(workspace, "Redo")
+
+    answers.next = ["Cancel", "Save"]
+    window.close()
+    assert window.isVisible()
+    window.close()
+    idle()
+    idle()
+    assert not window.isVisible()
+    assert open_study(saved).inputs.settings.seed == 3
+
+
+def test_a_failed_save_keeps_the_study_open(workspace, saved, idle, answers):
+    menu(workspace, "Open the example")
+    workspace.session.edit_settings("Change the seed", seed=3)
+    answers.next = ["Save", saved / "inside a file.costscreen"]
+    menu(workspace, "New study")
+    idle()
+    assert "could not be written" in answers.asked[-1]
+    assert workspace.session.inputs.settings.seed == 3
+    assert workspace.document.modified
+
+
+def test_results_open_without_their_source(workspace, saved, idle, answers, tmp_path):
+    shutil.move(tmp_path / "données", tmp_path / "elsewhere")
+    answers.next = [
+        "Carry on without it",
+        tmp_path / "test.xlsx",
+        tmp_path / "elsewhere/people.csv",
+    ]
+    workspace.document.open(saved)
+    idle()
+    assert "cannot be found" in answers.asked[0]
+    assert not workspace.step.run_button.isEnabled()
+    assert "people.csv" in workspace.step.banner.text
+    menu(workspace, "Export workbook…")
+    idle()
+    assert (tmp_path / "test.xlsx").exists()
+    menu(workspace, "Find moved records…")
+    idle()
+    assert workspace.session.cohort is not None
+    assert not workspace.session.stale
+
+
+@pytest.mark.parametrize(("fate", "stale"), [("moved", False), ("changed", True)])
+def test_a_moved_or_changed_source_is_asked_about(workspace, saved, idle, answers, fate, stale):
+    source = saved.parent / "données" / "people.csv"
+    if fate == "moved":
+        source.rename(saved.with_name("people.csv"))
+    else:
+        source.write_text(source.read_text() + "\n0.1,0.2,1")
+    answers.next = ["Use this file"]
+    workspace.document.open(saved)
+    idle()
+    assert f"has {fate}" in answers.asked[0]
+    assert workspace.session.cohort is not None
+    assert (states(workspace)["Design"] == "stale") == stale
+
+
+def test_work_is_recovered_after_a_crash_and_not_after_a_clean_exit(launch, saved, idle, answers):
+    crashed = Autosave()
+    study = open_study(saved)
+    crashed.save(
+        replace(study, inputs=replace(study.inputs, settings=replace(QUICK, seed=7))), saved
+    )
+    crashed.close()
+    answers.next = ["Recover", "Don't save"]
+    workspace = launch()
+    assert workspace.session.inputs.settings.seed == 7
+    assert (workspace.document.path, workspace.document.modified) == (saved, True)
+    workspace.window().close()
+    assert Autosave.left_behind() == []
+
+
+def test_unsaved_work_is_autosaved(workspace, idle, qtbot, tmp_path):
+    workspace.document.autosaver.timer.setInterval(0)
+    menu(workspace, "Open the example")
+    workspace.session.edit_settings("Change the seed", seed=4)
+    qtbot.waitUntil(lambda: any(tmp_path.glob("home/autosave/*/*.costscreen")), timeout=30000)
+    assert open_study(next(tmp_path.glob("home/autosave/*/*.costscreen"))).inputs.settings.seed == 4
+
+
+def test_files_that_cannot_be_used_change_nothing(workspace, saved, idle, answers, tmp_path):
+    saved.write_bytes(saved.read_bytes()[:200])
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+    for path in (saved, tmp_path / "photo.png", tmp_path / "données" / "costs.csv"):
+        drop(workspace, path)
+        idle()
+        assert path.name in answers.asked[-1]
+    assert workspace.session.study == Study()
+
+
+def test_help_opens_the_manual_and_follows_no_outside_link(workspace):
+    menu(workspace, "Costs")
+    menu(workspace, "Manual")
+    page = workspace.help.text
+    assert page.source().fileName() == "costs.md"
+    assert "group" in page.toPlainText()
+    page.anchorClicked.emit(QUrl("outcome.md"))
+    page.anchorClicked.emit(QUrl("https://example.invalid/costs.md"))
+    assert page.source().fileName() == "outcome.md"
+
+
+def test_random_use_leaves_the_window_true_to_the_study(workspace, saved, idle, qtbot):
+    session, rng = workspace.session, random.Random(0)
+    workspace.document.open(saved)
+    idle()
+    moves = (
+        session.live.start,
+        session.live.start,
+        session.live.cancel,
+        session.undo,
+        session.redo,
+        session.reload,
+        lambda: session.edit_settings("Seed", seed=rng.randrange(3)),
+        lambda: session.edit_question("Copies", keep_copies=rng.random() < 0.5),
+        lambda: workspace.show_step(rng.randrange(len(workspace.steps))),
+    )
+    for _ in range(150):
+        rng.choice(moves)()
+        qtbot.wait(rng.choice((0, 0, 1, 20)))
+        assert session.chosen is None or session.chosen.run is session.study.current.run
+    idle()
+    assert not (session.live.busy or session.loading or session.live.error)
+    assert session.cohort is not None
+    assert all(each.run.settings == each.inputs.settings for each in session.study.runs)
