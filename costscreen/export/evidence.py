@@ -38,8 +38,16 @@ class Evidence:
 
     def finished_by(self, rounds: int) -> float:
         """The share of the cohort whom the test is done with after this many rounds."""
-        stops = (stop for stop in self.pathway if stop.rounds <= rounds)
-        return sum(stop.negative + stop.positive + stop.incomplete for stop in stops)
+        return sum(_share(stop) for stop in self.pathway if stop.rounds <= rounds)
+
+    @property
+    def own_cost(self) -> float | None:
+        """The exported test's mean cost on the cohort, where that was measured."""
+        return sum(_share(stop) * stop.mean_cost for stop in self.pathway) if self.pathway else None
+
+
+def _share(stop: Stop) -> float:
+    return stop.negative + stop.positive + stop.incomplete
 
 
 def evidence_of(run: Run, choice: Choice) -> Evidence:

@@ -13,8 +13,10 @@ from costscreen.records import Column
 from costscreen.records.numbers import number_text
 from costscreen.screens import ScreeningTest, StagedScore
 
-# With this many points to a unit of log-odds, rounding rarely changes a result.
-_POINTS_A_LOG_ODDS = 100
+# A typical item is given about this many points, so that rounding rarely changes a result.
+_TYPICAL_POINTS = 50
+# A number scored over no more whole values than this gets a line for each.
+_MOST_LISTED = 7
 
 
 @dataclass(frozen=True)
@@ -32,31 +34,37 @@ class PointsTable:
     # By feature. The last line of each is for an unknown answer.
     lines: dict[int, tuple[Line, ...]]
     gates: tuple[Gate, ...]
-    # A total that is further than this from a bound is on the same side as the exact one.
-    doubt: int
+    # For each stage: a total further than this from a bound is on the same side as the exact one.
+    doubts: tuple[int, ...]
     # Whether an answer keeps its points in later stages, so that a running total serves.
     running: bool
 
 
 def points_table(test: ScreeningTest, screen: StagedScore) -> PointsTable:
     card, weights = is_score_card(screen), collected_weights(screen)[1]
-    slope = max(stage.calibration.slope for stage in screen.stages)
-    scale = 1 if card else 10.0 ** round(math.log10(_POINTS_A_LOG_ODDS / slope))
+    scale = 1 if card else _scale(screen, weights)
     owners = np.array([term.feature for term in screen.terms], np.int64)
-    lines, running = {}, True
+    lines, running, doubts = {}, True, []
+    # Rounding the bound, an answer's points or a product loses half a point each.
+    error = 0.5
     for at, stage in enumerate(screen.stages):
         for item in stage.items:
             own = np.flatnonzero(owners == item)
             terms = [screen.terms[term] for term in own]
             lines[item] = _lines(test.features[item], terms, scale * weights[:, own])
             running &= all(len(set(line.points[at:])) == 1 for line in lines[item])
-    products = sum(line.held is not None for each in lines.values() for line in each)
-    return PointsTable(
-        lines,
-        tuple(_rounded(gate, scale) for gate in gates(test, screen)),
-        0 if card else math.ceil(0.5 * len(lines) + 0.55 * products + 0.5),
-        running,
-    )
+            error += 0.5 + 0.55 * sum(line.held is not None for line in lines[item])
+        doubts.append(0 if card else math.ceil(error))
+    rounded = tuple(_rounded(gate, scale) for gate in gates(test, screen))
+    return PointsTable(lines, rounded, tuple(doubts), running)
+
+
+def _scale(screen: StagedScore, weights: np.ndarray) -> float:
+    spans = [term.to - term.at if term.shape == "ramp" else 1 for term in screen.terms]
+    swings = np.abs(weights) * spans
+    if not swings.any():
+        return _TYPICAL_POINTS
+    return 10.0 ** round(math.log10(_TYPICAL_POINTS / np.median(swings[swings > 0])))
 
 
 def _rounded(gate: Gate, scale: float) -> Gate:
@@ -76,7 +84,9 @@ def _lines(column: Column, terms: list[Term], weights: np.ndarray) -> tuple[Line
         worth = term_values(own, np.array([[value]]))[:, 0] * (~ramps | math.isnan(value))
         return Line(answer, tuple(np.round(weights @ worth).tolist()))
 
-    if column.kind == "number":
+    if ramps.any() and (listed := _whole_values(terms)):
+        answers, ramps = listed, ramps & False
+    elif column.kind == "number":
         answers = _bands(terms) or ([] if ramps.any() else [("Any number", 0.0)])
     else:
         answers = [(name, float(level)) for level, name in enumerate(answer_names(column))]
@@ -85,6 +95,17 @@ def _lines(column: Column, terms: list[Term], weights: np.ndarray) -> tuple[Line
         *(_ramp_line(terms[at], weights[:, at]) for at in np.flatnonzero(ramps)),
         line(unknown_word(column), math.nan),
     )
+
+
+def _whole_values(terms: list[Term]) -> list[tuple[str, float]]:
+    """A line for each value of a short scale, such as a rating from 0 to 3, or none."""
+    knots = [knot for term in terms if term.shape == "ramp" for knot in (term.at, term.to)]
+    low, high = min(knots), max(knots)
+    has_steps = any(term.shape in ("from", "is") for term in terms)
+    if has_steps or any(knot % 1 for knot in knots) or not 0 < high - low < _MOST_LISTED:
+        return []
+    endings = {low: " or less" * (low != 0), high: " or more"}
+    return [(f"{n}{endings.get(n, '')}", float(n)) for n in range(int(low), int(high) + 1)]
 
 
 def _ramp_line(term: Term, weights: np.ndarray) -> Line:

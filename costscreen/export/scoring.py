@@ -65,7 +65,8 @@ def _gate(stage: Stage, start: float, cutoff: float, last: bool, whole: bool) ->
     )
     cut = stage.calibration.score_at(cutoff) - start
     if not whole:
-        return Gate(*(None if each is None else each - start for each in (below, above)), cut)
+        below, above = (None if each is None else each - start for each in (below, above))
+        return Gate(below, above, cut)
 
     # Neighbouring totals are put to the screen's own comparisons, so that a tie falls the same way.
     def scores(near: float) -> list[tuple[int, float]]:

@@ -1,5 +1,6 @@
 """Made-up tests and people, and a way to recalculate workbooks in LibreOffice."""
 
+import csv
 import shutil
 import subprocess
 from dataclasses import replace
@@ -8,7 +9,6 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from python_calamine import CalamineWorkbook
 
 from costscreen.cohort import (
     Cohort,
@@ -28,6 +28,9 @@ from costscreen.models.terms import Term
 from costscreen.records import Column, read_records
 from costscreen.screens import Flowchart, Node, ScreeningTest, Stage, StagedScore
 from costscreen.validation import DataSummary, MethodChoice, Run, Settings, choose, validate
+
+# Every sheet, in UTF-8, with numbers in full and not as they are shown.
+_AS_CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,false,false,false,false,-1"
 
 TARGET = Target("frail", ("no", "yes"), (False, True), "frail", "not frail")
 FEATURES = (
@@ -167,13 +170,19 @@ def filled_workbook(run, choice, pasted=(), answers=(), rows=None):
         return workbook_bytes(run, choice)
 
 
+def _value(text):
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        return text
+
+
 class Recalculated:
-    def __init__(self, path):
-        with CalamineWorkbook.from_path(path) as book:
-            self.sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-                for name in ("Calculator", "Results")
-            }
+    def __init__(self, folder, stem):
+        self.sheets = {}
+        for name in ("Calculator", "Results"):
+            with (folder / f"{stem}-{name}.csv").open(newline="", encoding="utf-8") as file:
+                self.sheets[name] = [[_value(cell) for cell in row] for row in csv.reader(file)]
 
     def _below(self, sheet, first_cell):
         rows = self.sheets[sheet]
@@ -207,6 +216,6 @@ def recalculate(workbooks, folder):
     for name, path in paths.items():
         path.write_bytes(workbooks[name])
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = [program, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
+    command = [program, profile, "--headless", "--convert-to", _AS_CSV, "--outdir", folder]
     subprocess.run([*command, *paths.values()], check=True, capture_output=True, timeout=600)
-    return {name: Recalculated(folder / "out" / path.name) for name, path in paths.items()}
+    return {name: Recalculated(folder, path.stem) for name, path in paths.items()}

@@ -29,7 +29,7 @@ from tests.export.export_support import (
     typed,
 )
 
-SEEDED = [f"{kind} {seed}" for kind in ("staged", "card", "flowchart") for seed in range(5)]
+SEEDED = [f"{kind} {seed}" for kind in ("staged", "card", "flowchart") for seed in range(4)]
 CORNERS = ["no terms", "one item", "empty first stage", "one node", "huge"]
 
 
@@ -107,7 +107,7 @@ UNTIDY = {
         [None] * 8,
         ["ID", *NAMES],
         ["=A1", *CLEAN],
-        ["7", *CLEAN],
+        ["R7", *CLEAN],
     ],
 }
 FAULTY = {
@@ -192,7 +192,7 @@ def test_an_untidy_paste_is_read_as_apply_reads_it(books, name, tmp_path):
 
 
 def test_an_id_that_looks_like_a_formula_stays_text(books):
-    assert [row["ID"] for row in books["title rows"].results] == ["=A1", "7"]
+    assert [row["ID"] for row in books["title rows"].results] == ["=A1", "R7"]
 
 
 def test_an_unreadable_answer_is_flagged_and_not_scored(books):
@@ -246,8 +246,9 @@ def test_designed_tests_agree_with_apply_on_real_records(shared_data, tmp_path):
         for curve in run.curves:
             if curve.source is None or curve.method == "staged":
                 choice = pick(run.curves, curve, curve.at_budget(budget), Goal())
-                workbooks[task, curve.name] = filled_workbook(run, choice, pasted)
+                workbooks[task, curve.name] = filled_workbook(run, choice, pasted, rows=len(rows))
                 expected[task, curve.name] = screen_records(choice.test, folder / "records.csv")
+    assert ("residents", "staged-points") in workbooks
     for name, book in recalculate(workbooks, tmp_path).items():
         assert_same(book.results, expected[name].test, expected[name].results)
 

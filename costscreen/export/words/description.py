@@ -1,8 +1,10 @@
 """All that is said about a test, in one value that each front lays out in its own way."""
 
+import math
 import textwrap
 from dataclasses import dataclass
 
+from costscreen.cohort.cohort import Target
 from costscreen.export.evidence import Evidence, evidence_of
 from costscreen.export.words.figures import (
     FigureLine,
@@ -17,6 +19,8 @@ from costscreen.export.words.rule import Round, kind_words, rounds_of, rule_sent
 from costscreen.records.words import some_of
 from costscreen.screens import ScreeningTest
 from costscreen.validation import Choice, Run
+
+_COST_WORTH_A_NOTE = 0.02
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ def describe_choice(run: Run, choice: Choice) -> Description:
 def describe(test: ScreeningTest, evidence: Evidence) -> Description:
     by_index = evidence.data.index_above is not None
     return Description(
-        title=f"Screening test: {test.target.positive_name} or {test.target.negative_name}",
+        title=_title(test.target),
         kind=f"{kind_words(test)}. Method: {evidence.title}.",
         verdict=verdict(test, evidence),
         warnings=warnings(evidence),
@@ -86,6 +90,12 @@ def describe(test: ScreeningTest, evidence: Evidence) -> Description:
     )
 
 
+def _title(target: Target) -> str:
+    if target.positive_name.startswith("positive for "):
+        return f"Screening test {target.positive_name.removeprefix('positive ')}"
+    return f"Screening test: {target.positive_name} or {target.negative_name}"
+
+
 def _notes(test: ScreeningTest, evidence: Evidence) -> list[str]:
     items, notes = test.screen.items, []
     columns = [test.features[item] for item in items]
@@ -98,13 +108,19 @@ def _notes(test: ScreeningTest, evidence: Evidence) -> list[str]:
         members = [test.features[item].title for item in items if item in group.members]
         if members and group.charge:
             notes.append(
-                f"{group.name} costs {cost_words(group.charge, test.costs.unit)}, once, with the "
-                f"first of: {some_of(members, 4)}."
+                f'The group "{group.name}" costs {cost_words(group.charge, test.costs.unit)}, '
+                f"once, with the first of: {some_of(members, 4)}."
             )
+    own, held_out = evidence.own_cost, evidence.figures.mean_cost.value
+    if own is not None and not math.isclose(own, held_out, rel_tol=_COST_WORTH_A_NOTE):
+        notes.append(
+            f"Refitted on everyone, as exported, it costs {cost_words(own, test.costs.unit)} a "
+            f"person on these records; the tests that were validated cost {amount(held_out)}."
+        )
     if evidence.original:
         notes.append(
-            f"It was simplified from the test of {evidence.original.title}, and validated in its "
-            'own right. The "original" figures are that test\'s, not corrected for picking.'
+            f"It was simplified from another test ({evidence.original.title}) and validated in "
+            'its own right. The "original" figures are that test\'s, not corrected for picking.'
         )
     if incomplete := evidence.figures.incomplete:
         notes.append(

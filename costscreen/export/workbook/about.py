@@ -20,7 +20,7 @@ def add_about(
 ) -> None:
     page = Page(book, NAME, (40, 70))
     page.title("About this test", "As exported, this workbook holds no resident's record.")
-    sections = {
+    sections: dict[str, Facts] = {
         "Data": _data(run, test),
         f"{words.figures_heading}, in people": _two_by_two(test, evidence),
         "Choice": _choice(test, evidence),

@@ -31,7 +31,8 @@ def fill_down(rows: int) -> Expansion:
     """Repeat a last row of formulas until there are `rows`, as dragging it down in Excel would."""
 
     def expansion(row: str, number: int) -> str:
-        last, copies = number + rows - 1, []
+        last = number + rows - 1
+        copies: list[str] = []
 
         def share(cell: re.Match[str]) -> str:
             column, shared = cell[1], f'<f t="shared" si="{len(copies)}"'

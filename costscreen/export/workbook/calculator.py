@@ -33,8 +33,9 @@ def add_calculator(book: Workbook, test: ScreeningTest, model: Model, words: Des
     page = Page(book, NAME, (12, 36, 20, 14, 30))
     page.title(
         "Screen one resident",
-        "Answer the items marked Check now, in the yellow cells. Choose Unknown if an answer cannot "
-        f"be obtained. To start again, select the answers and press Delete. {ENABLE_EDITING}",
+        "Answer the items marked Check now, in the yellow cells. Choose Unknown if an answer "
+        "cannot be obtained. To start again, select the answers and press Delete. "
+        f"{ENABLE_EDITING}",
     )
     page.warnings(words.warnings)
     banner = page.line("", _BANNER, height=46)

@@ -1,16 +1,25 @@
 """The curves of accuracy against cost, as native charts over a table of values."""
 
 from dataclasses import replace
+from typing import Literal
 
 from openpyxl import Workbook
-from openpyxl.chart import Reference, ScatterChart, Series
+from openpyxl.chart import Reference, ScatterChart
+from openpyxl.chart.axis import ChartLines
+from openpyxl.chart.legend import Legend
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.series import Series
+from openpyxl.chart.series_factory import SeriesFactory
 from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import CharacterProperties, Paragraph, RegularTextRun
 
 from costscreen.export.words import Description
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.page import Entry, Page
-from costscreen.export.workbook.styles import Style, Value
+from costscreen.export.workbook.styles import Style, Value, printable
 from costscreen.validation import Choice, Figures, Run
 
 NAME = "Curve"
@@ -29,7 +38,8 @@ _HEADINGS = (
     "AUC",
 )
 _COST, _BALANCED, _SENSITIVITY, _SPECIFICITY = 3, 5, 8, 9
-_CHART_ROWS = 19
+_AUC = replace(styles.COST, number_format="0.000")
+_CHART_ROWS = 24
 _POINT = 12_700  # The drawing unit of a line's width.
 
 
@@ -47,28 +57,31 @@ def add_curve(book: Workbook, run: Run, choice: Choice, words: Description) -> N
     page.sheet.print_title_rows = f"{page.row}:{page.row}"
     chosen = _add_row(page, "Chosen test, corrected", choice.point.budget, choice.figures, True)
 
-    overall = _chart("Balanced accuracy", words.unit, 17)
-    rates = _chart("The chosen method", words.unit, 12.4)
+    overall = _chart("Balanced accuracy", words.unit, 18)
+    rates = _chart("Sensitivity and specificity of the chosen method", words.unit, 13)
     colours = iter(styles.SERIES * len(run.curves))
     lowest = 0.5
-    for curve in run.curves:
+    for curve in sorted(run.curves, key=lambda each: (each is not choice.curve, each.reference)):
         first = page.row + 1
         for point in curve.points:
             _add_row(page, curve.title, point.budget, point.figures, point is choice.point)
             lowest = min(lowest, point.figures.table.balanced_accuracy.value)
         rows = (first, page.row)
-        series = _series(page, rows, _BALANCED, curve.title, next(colours))
+        colour = next(colours)
+        series = _series(page, rows, _BALANCED, curve.title, colour)
         if curve.reference:
-            series.graphicalProperties.line.dashStyle = "dash"
-            series.graphicalProperties.line.width = _POINT
+            series.spPr = _line(colour, 1, dashed=True)
         overall.series.append(series)
         if curve is choice.curve:
             rates.series.append(_series(page, rows, _SENSITIVITY, "Sensitivity", styles.SERIES[1]))
             rates.series.append(_series(page, rows, _SPECIFICITY, "Specificity", styles.SERIES[0]))
     mark = _series(page, (chosen, chosen), _BALANCED, "Chosen test, corrected", styles.INK)
-    mark.marker.symbol, mark.marker.size = "diamond", 11
+    mark.marker = _marker("diamond", 11, styles.INK)
     overall.series.append(mark)
     overall.y_axis.scaling.min = int(10 * lowest) / 10
+    tables = [point.figures.table for point in choice.curve.points]
+    lowest = min(0.5, *(min(t.sensitivity.value, t.specificity.value) for t in tables))
+    rates.y_axis.scaling.min = int(10 * lowest) / 10
     page.sheet.add_chart(overall, f"A{charts_at}")
     page.sheet.add_chart(rates, f"G{charts_at}")
 
@@ -89,32 +102,40 @@ def _add_row(page: Page, title: str, budget: float, figures: Figures, chosen: bo
     return page.add(*(Entry(*cell) for cell in cells))
 
 
-_AUC = replace(styles.COST, number_format="0.000")
-
-
-def _chart(title: str, unit: str, width: float) -> ScatterChart:
+def _chart(title: str, unit: str, width: int) -> ScatterChart:
     chart = ScatterChart(scatterStyle="lineMarker")
-    chart.title, chart.x_axis.title = title, f"Mean cost a person, {unit}"
-    chart.width, chart.height = width, 9.6
-    for heading in (chart.title, chart.x_axis.title):
-        heading.overlay = False
-    chart.legend.position = "b"
+    chart.title, chart.x_axis.title = _title(title, 12), _title(f"Mean cost a person, {unit}", 9)
+    chart.width, chart.height = width, 12
+    chart.legend = Legend("b")
     chart.roundedCorners = False
     for axis, number_format in ((chart.x_axis, "General"), (chart.y_axis, "0%")):
         axis.delete = False
         axis.number_format = number_format
-        axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E6EAEE"))
+        axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E6EAEE")))
     chart.x_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
     return chart
 
 
+def _title(text: str, size: int) -> Title:
+    font = CharacterProperties(sz=100 * size, b=True, solidFill=styles.NAVY)
+    paragraph = Paragraph(r=[RegularTextRun(font, printable(text))])
+    return Title(Text(rich=RichText(p=[paragraph])), overlay=False)
+
+
 def _series(page: Page, rows: tuple[int, int], column: int, title: str, colour: str) -> Series:
     costs, values = (Reference(page.sheet, at, rows[0], at, rows[1]) for at in (_COST, column))
-    series = Series(values, costs, title=title)
+    series = SeriesFactory(values, costs, title=title)
     series.smooth = False
-    series.graphicalProperties.line = LineProperties(solidFill=colour, w=2 * _POINT)
-    series.marker.symbol, series.marker.size = "circle", 7 if rows[0] == rows[1] else 3
-    series.marker.graphicalProperties = GraphicalProperties(
-        solidFill=colour, ln=LineProperties(solidFill=colour)
-    )
+    series.spPr = _line(colour, 2)
+    series.marker = _marker("circle", 7 if rows[0] == rows[1] else 3, colour)
     return series
+
+
+def _line(colour: str, width: int, dashed: bool = False) -> GraphicalProperties:
+    line = LineProperties(width * _POINT, solidFill=colour, prstDash="dash" if dashed else "solid")
+    return GraphicalProperties(ln=line)
+
+
+def _marker(symbol: Literal["circle", "diamond"], size: int, colour: str) -> Marker:
+    look = GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
+    return Marker(symbol, size, look)

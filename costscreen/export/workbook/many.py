@@ -55,9 +55,9 @@ def add_many(book: Workbook, model: Model, words: Description) -> dict[str, Expa
     page.add(*(Entry(h, styles.HEADER_CENTRE if h in centred else styles.HEADER) for h in headings))
     first, last = page.row + 1, page.row + rows
 
-    pasted = Pasted(book, PASTE, model, f"{RESULTS}!$C${id_row}")
+    pasted = Pasted(book, PASTE, model, f"{RESULTS}!$C${id_row}", rows)
     work = Workings(book, "Results workings")
-    page.add(*_first_row(work, model, pasted, rows))
+    page.add(*_first_row(work, model, pasted))
     sheet = page.sheet
     put(sheet, banner, 1, _summary(model, pasted, f"$C${first}:$C${last}", rows))
     rules = sheet.conditional_formatting
@@ -86,14 +86,14 @@ def _add_paste_sheet(book: Workbook, model: Model) -> None:
     sheet.freeze_panes = "A2"
 
 
-def _first_row(work: Workings, model: Model, pasted: Pasted, rows: int) -> list[Entry]:
+def _first_row(work: Workings, model: Model, pasted: Pasted) -> list[Entry]:
     number = f"{pasted.heading_row}+ROW()-{work.ROW - 1}"
     row = work.step(
         "Pasted row",
         f"IFERROR(IF(AND({pasted.found},COUNTA(INDEX(Pasted,{number},0))>0),{number},0),0)",
     )
     work.only_if = f"{row}>0"
-    codes = work.steps((column.name for column in model.columns), pasted.codes(row, rows))
+    codes = work.steps((column.name for column in model.columns), pasted.codes(row))
     outcome = model.administer(work, codes)
     identity = f'IFERROR(INDEX(Pasted,{row},{pasted.id_column})&"","")'
     bad = outcome.unreadable

@@ -13,6 +13,7 @@ from costscreen.export.words.rule import INCOMPLETE_RULE, gate_words, round_name
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.formulas.flowchart import depths
 from costscreen.export.workbook.page import Entry, Page
+from costscreen.export.workbook.styles import Style
 from costscreen.records.numbers import number_text
 from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
 
@@ -61,8 +62,12 @@ def _start(book: Workbook, widths: tuple[float, ...], words: Description, how: s
 
 
 def _choices(texts: list[str]) -> str:
-    """Tick boxes along a line, which breaks only between them."""
-    return "      ".join(f"{_BOX} {text}".replace(" ", _SPACE) for text in texts)
+    return _along([f"{_BOX} {text}" for text in texts])
+
+
+def _along(texts: list[str]) -> str:
+    """In a line that breaks only between them."""
+    return "      ".join(text.replace(" ", _SPACE) for text in texts)
 
 
 def _instructions(screen: StagedScore, table: PointsTable) -> str:
@@ -74,21 +79,25 @@ def _instructions(screen: StagedScore, table: PointsTable) -> str:
     ]
     if any(line.held for lines in table.lines.values() for line in lines):
         sentences.append(
-            f"Where it says {_TIMES}, multiply by the number; a number outside the range in "
-            "brackets counts as the nearer end of it."
+            f"Add every line marked {_TIMES}, multiplied by the number; a number outside the "
+            "range in brackets counts as the nearer end of it."
         )
     if len(screen.stages) > 1:
         sentences.append("Do not stop early while more than half of the items so far are unknown.")
-    if table.doubt:
+    if any(table.doubts):
         sentences.append(
-            f"These points are rounded: if a total is within {table.doubt} of a bound, use the "
-            "Calculator sheet. For a simpler form that is exact, design with score cards."
+            "These points are rounded: use the Calculator sheet for a total too close to call, or "
+            "an answer between those listed. For a simple, exact form, design with score cards."
         )
     return " ".join(sentences)
 
 
 def _points(line: Line, stage: int) -> str:
     return number_text(line.points[stage] + 0.0) + f" {_TIMES}" * (line.held is not None)
+
+
+def _answer(line: Line) -> str:
+    return line.answer if line.held else f"{_BOX} {line.answer}"
 
 
 def _add_running_total(
@@ -101,15 +110,18 @@ def _add_running_total(
             answers = [
                 f"{_points(line, at)} {line.answer}"
                 if line.held
-                else f"{line.answer}: {_points(line, at)}"
+                else f"{_answer(line)} ({line.points[at] + 0.0:+.0f})"
                 for line in table.lines[item]
             ]
             title = test.features[item].title
-            page.add(Entry(title), Entry(_choices(answers)), Entry(None, styles.BOX), height=20)
+            page.add(Entry(title), Entry(_along(answers)), Entry(None, styles.BOX), height=20)
         last = stage is screen.stages[-1]
+        then = gate_words(test, table.gates[at], last)
+        if doubt := table.doubts[at]:
+            then += f" Within {doubt} of that is too close to call."
         page.add(
             Entry("Total" if last else f"{name}: total so far", styles.BAND),
-            Entry(gate_words(test, table.gates[at], last), replace(styles.BAND, bold=False)),
+            Entry(then, replace(styles.BAND, bold=False)),
             Entry(None if stage.items else 0, replace(styles.BOX, fill=styles.PALE)),
             height=20,
         )
@@ -141,23 +153,22 @@ def _add_columns(page: Page, test: ScreeningTest, screen: StagedScore, table: Po
             labels = ["Stop at or below", "Stop at or above", f"Then {positive} at or above"]
         for side, label in enumerate(labels):
             page.add(Entry(label, styles.BAND, 2), *(Entry(b[side], _BAND_CENTRE) for b in bounds))
+        if any(table.doubts):
+            page.add(
+                Entry("Too close to call within", styles.CELL_NOTE, 2),
+                *(Entry(table.doubts[at], styles.CELL_CENTRE) for at in shown),
+            )
 
 
 def _add_item(page: Page, title: str, lines: tuple[Line, ...], own: int, shown: range) -> None:
-    """One row, with its answers one under the other in each cell."""
-    answers = "\n".join(f"{_BOX} {line.answer}" for line in lines)
-    points = ("\n".join(_points(line, at) for line in lines) * (at >= own) for at in shown)
-    # An answer that wrapped would slip out of line with its points.
-    if max(len(line.answer) for line in lines) > page.widths[1] or len(lines) > 25:
-        for position, line in enumerate(lines):
-            page.add(
-                Entry(title * (position == 0)),
-                Entry(f"{_BOX} {line.answer}"),
-                *(Entry(_points(line, at) * (at >= own), styles.CELL_CENTRE) for at in shown),
-            )
-    else:
-        small, centred = (replace(style, size=9) for style in (styles.CELL, styles.CELL_CENTRE))
-        page.add(Entry(title), Entry(answers, small), *(Entry(each, centred) for each in points))
+    for line in lines:
+        style = Style(9, border="under" if line is lines[-1] else "")
+        centred = replace(style, align="center")
+        page.add(
+            Entry(title * (line is lines[0]), replace(style, bold=True)),
+            Entry(_answer(line), style),
+            *(Entry(_points(line, at) * (at >= own), centred) for at in shown),
+        )
 
 
 def _bounds(gate: Gate, last: bool) -> list[str]:

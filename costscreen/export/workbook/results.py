@@ -3,14 +3,13 @@
 from functools import cache
 from xml.sax.saxutils import escape
 
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.utils import get_column_letter
 
 from costscreen.cohort.tables import new_workbook
 from costscreen.common.errors import InputError
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import save
-from costscreen.export.workbook.styles import put
+from costscreen.export.workbook.styles import printable, put
 
 _MOST_ROWS = 1_048_575
 _WIDTHS = {"asked": 60, "next": 30}
@@ -48,4 +47,4 @@ def results_bytes(table: dict[str, list]) -> bytes:
 def _text_xml(text: str | None) -> str:
     if not text:
         return "/>"
-    return f' t="inlineStr"><is><t>{escape(ILLEGAL_CHARACTERS_RE.sub(" ", text))}</t></is></c>'
+    return f' t="inlineStr"><is><t>{escape(printable(text))}</t></is></c>'

@@ -14,7 +14,7 @@ from costscreen.records.words import some_of
 NAME = "Specification"
 
 # What one page holds. The paper form has every round and item.
-_MOST_ROUNDS, _MOST_ITEMS, _MOST_NOTES = 6, 45, 5
+_MOST_ROUNDS, _MOST_ITEMS, _MOST_NOTES = 8, 45, 6
 _TILE = Style(20, True, styles.NAVY, styles.PALE, "center")
 _CAPTION = Style(9, ink=styles.GREY, fill=styles.PALE, align="center")
 
@@ -49,7 +49,8 @@ def _add_headlines(page: Page, words: Description) -> None:
     by_name = {line.name: line for line in words.figures}
     lines = [by_name[name] for name in ("Sensitivity", "Specificity", "Balanced accuracy")]
     lines.append(replace(words.figures[-1], name=f"Mean cost a person, {words.unit}"))
-    page.add(*(Entry(line.value, _TILE, 2) for line in lines), height=34)
+    page.line(f"{words.figures_heading}, with 95% intervals", _CAPTION, height=20)
+    page.add(*(Entry(line.value, _TILE, 2) for line in lines), height=30)
     page.add(*(Entry(f"{line.name}\n{line.interval}".strip(), _CAPTION, 2) for line in lines))
 
 

@@ -64,6 +64,11 @@ BOX = Style(border="box")
 INPUT = Style(fill=CREAM, align="center", border="box", editable=True)
 
 
+def printable(text: str) -> str:
+    """Without the control characters that a workbook cannot hold."""
+    return ILLEGAL_CHARACTERS_RE.sub(" ", text)
+
+
 def put(sheet: Worksheet, row: int, column: int, value: Value, style: Style | None = None) -> Cell:
     cell = sheet.cell(row, column)
     assert isinstance(cell, Cell)
@@ -73,7 +78,7 @@ def put(sheet: Worksheet, row: int, column: int, value: Value, style: Style | No
         cell.value = f"={value}"
     elif isinstance(value, str):
         if value:
-            cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value)
+            cell.value = printable(value)
             cell.data_type = "s"
     else:
         cell.value = value

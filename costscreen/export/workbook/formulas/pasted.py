@@ -18,12 +18,15 @@ _FAR = "1E+300"
 class Pasted:
     """The checks on a paste. Rows by item follow the model's order."""
 
-    def __init__(self, book: Workbook, sheet: str, model: Model, id_heading: str) -> None:
+    def __init__(
+        self, book: Workbook, sheet: str, model: Model, id_heading: str, capacity: int
+    ) -> None:
         # The whole sheet, so that deleting or moving rows and columns breaks no formula.
         book.defined_names["Pasted"] = DefinedName("Pasted", attr_text=f"'{sheet}'!$1:$1048576")
         self._model, self._checks = model, Tables(book, "Paste checks")
         self._each = range(len(model.columns))
         self._find_columns(id_heading)
+        self._check_columns(capacity)
 
     def _find_columns(self, id_heading: str) -> None:
         checks, columns = self._checks, self._model.columns
@@ -57,10 +60,9 @@ class Pasted:
             "Column of the ID", WholeArray(f'IF({id_heading}="",{first},IFERROR({named},{first}))')
         )
 
-    def codes(self, row: str, capacity: int) -> list[str]:
-        """A formula for each item, which codes its answer in the paste's row `row`."""
+    def _check_columns(self, capacity: int) -> None:
         top = self.heading_row
-        bodies = [
+        self._bodies = bodies = [
             f"INDEX(Pasted,{top}+1,{column}):INDEX(Pasted,{top}+{capacity},{column})"
             for column in (self._columns[at] for at in self._each)
         ]
@@ -72,8 +74,11 @@ class Pasted:
         self.too_long = self._checks.value("Too many rows", Formula(f"{beyond}>0"))
         self.filled = self._checks.row("Filled cells", (Formula(f"COUNTA({b})") for b in bodies))
         self.if_empty = self._empty_meanings(bodies)
+
+    def codes(self, row: str) -> list[str]:
+        """A formula for each item, which codes its answer in the paste's row `row`."""
         cells = [f"INDEX(Pasted,{row},{self._columns[at]})" for at in self._each]
-        suspects = self._suspects(bodies, cells)
+        suspects = self._suspects(self._bodies, cells)
         reader = self._model.reader
         return [reader.code(at, cells[at], self.if_empty[at], suspects[at]) for at in self._each]
 

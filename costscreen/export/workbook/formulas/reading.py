@@ -79,6 +79,8 @@ def _spellings(column: Column) -> tuple[tuple[str, Value], ...]:
     words = {*BLANKS, *column.missing_codes}
     if column.kind != "number":
         words |= {*_COMMON_WORDS, *column.levels, *answer_names(column)}
+    # Excel drops the zero of "01" when it opens a file.
+    words |= {word.lstrip("0") for word in words if word.isdigit()}
     words |= {word + zeros for word in words if word.isdigit() for zeros in (".0", ".00")}
     words |= {word.removesuffix(".0") for word in words}
     words |= {word.replace("'", "\u2019") for word in words}
