@@ -43,7 +43,12 @@ class Game:
 
     @torch.no_grad()
     def play(
-        self, q_layers: Layers, episodes: int, exploring: float, rng: np.random.Generator
+        self,
+        q_layers: Layers,
+        episodes: int,
+        exploring: float,
+        rng: np.random.Generator,
+        most_moves: float = np.inf,
     ) -> tuple[Moves, float]:
         """Play epsilon-greedily, all episodes in step. Returns the moves and the mean return."""
         q, blueprint = self._q, self._blueprint
@@ -59,7 +64,7 @@ class Game:
         )
         sums, skip, state, log_odds = self._look(inputs, asked, penalty)
         prices = self._prices(asked)
-        moves, total = [], 0.0
+        moves, made, total = [], 0, 0.0
         for step in range(1, paid + 1):
             gains = q.log_gains(q_layers, state).exp_().numpy()
             worth = np.where(
@@ -90,7 +95,8 @@ class Game:
             # An episode that would have decided has still made one move, to learn if it was right.
             buys[explores] |= rng.random(len(explores)) < 0.5
             going = np.flatnonzero((buys | (not blueprint.decides)) & (step + 1 <= length))
-            if not len(going):
+            made += len(action)
+            if not len(going) or made >= most_moves:
                 break
             asked, prices = asked[going], prices[going]
             penalty, length = penalty[going], length[going]
@@ -113,7 +119,7 @@ class Game:
 
     def _prices(self, asked: Flags) -> Floats:
         prices = self._blueprint.costs.of_next(asked)
-        return np.where(asked | ~self._blueprint.offered, np.inf, prices)
+        return np.where(asked, np.inf, prices)
 
     def _change_in_certainty(
         self, sums: tuple[Tensor, Tensor], skip: tuple[Tensor, Tensor], rng: np.random.Generator

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.cohort.costs import Costs
+from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import part_of
 from costscreen.methods.acquirers.networks import BITS, Answer, Blueprint, Kind
 from costscreen.methods.fixed_list import FixedLists
@@ -20,38 +21,45 @@ _MOST_CATEGORIES = 12
 
 
 def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
-    cohort = task.cohort
-    encoding = learn_encoding(cohort.features, cohort.values, cohort.positive, "curve")
-    shortlist = _shortlist(task, np.isin(np.arange(len(cohort.features)), encoding.owner))
-    items = np.isin(np.arange(len(cohort.features)), shortlist)
-    kept = np.flatnonzero(items[encoding.owner])
+    cohort, items = task.cohort, _shortlist(task)
+    columns, values = [cohort.features[item] for item in items], cohort.values[:, items]
+    encoding = learn_encoding(columns, values, cohort.positive, "curve")
     blueprint = Blueprint(
         kind,
-        cohort.costs,
-        shortlist,
-        tuple(encoding.terms[position] for position in kept),
-        tuple(significant(centre, 6) for centre in encoding.centre[kept]),
-        tuple(significant(scale, 6) for scale in encoding.scale[kept]),
+        tuple(items),
+        _costs_among(cohort.costs, items),
+        encoding.terms,
+        tuple(significant(centre, 6) for centre in encoding.centre),
+        tuple(significant(scale, 6) for scale in encoding.scale),
         cohort.target.positive,
     )
     if kind != "exhaustive":
         return blueprint
     answers = [
         Answer(feature, value)
-        for feature in np.flatnonzero(items & ~blueprint.opening).tolist()
-        for value in _likely_values(cohort.features[feature], cohort.values[:, feature])
+        for feature in blueprint.paid
+        for value in _likely_values(columns[feature], values[:, feature])
     ]
     return replace(blueprint, answers=tuple(answers))
 
 
-def _shortlist(task: Task, varying: Flags) -> tuple[int, ...]:
+def _shortlist(task: Task) -> list[int]:
     costs = task.cohort.costs
     order = FixedLists(task).greedy_order(costs.required, part_of(task.progress, 0, 0.02))
     free, paid = (
-        [item for item in order if sort[item]][:MOST_ITEMS]
-        for sort in (varying & costs.free, varying & ~costs.free)
+        [item for item in order if sort[item]][:MOST_ITEMS] for sort in (costs.free, ~costs.free)
     )
-    return (*costs.always, *free, *paid)
+    return [*costs.always, *free, *paid]
+
+
+def _costs_among(costs: Costs, items: list[int]) -> Costs:
+    def places(features: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(items.index(feature) for feature in features if feature in items)
+
+    groups = tuple(replace(group, members=places(group.members)) for group in costs.groups)
+    return Costs(
+        tuple(costs.prices[item] for item in items), groups, places(costs.always), costs.unit
+    )
 
 
 def _likely_values(column: Column, answers: Floats) -> list[float | None]:
@@ -89,7 +97,7 @@ def decoder_targets(blueprint: Blueprint, values: Floats) -> Flags:
     return nearest
 
 
-def answer_table(blueprint: Blueprint) -> tuple[np.ndarray, Floats]:
+def answer_table(blueprint: Blueprint) -> tuple[Ints, Floats]:
     """The feature and the value of each answer to try, NaN for a blank."""
     answers = blueprint.answers
     return np.array([a.feature for a in answers], int), np.array([a.value for a in answers], float)

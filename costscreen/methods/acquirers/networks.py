@@ -34,9 +34,10 @@ class Blueprint:
     """What the networks read and give."""
 
     kind: Kind
-    costs: Costs
-    # The features that may be asked for, the most promising first.
+    # The cohort's features that may be asked for, the most promising first. The networks know of
+    # no others: everywhere else here, a feature is a position in `items`.
     items: tuple[int, ...]
+    costs: Costs
     terms: tuple[Term, ...]
     centre: tuple[float, ...]
     scale: tuple[float, ...]
@@ -47,7 +48,9 @@ class Blueprint:
 
     def __post_init__(self) -> None:
         features = range(self.features)
-        named = [*self.items, *(t.feature for t in self.terms), *(a.feature for a in self.answers)]
+        if not self.items or min(self.items) < 0 or len(set(self.items)) != self.features:
+            raise ValueError("the acquirer does not have one price for each of its features")
+        named = [term.feature for term in self.terms] + [each.feature for each in self.answers]
         named += [*self.costs.always, *(m for group in self.costs.groups for m in group.members)]
         if not all(feature in features for feature in named):
             raise ValueError("the acquirer names a feature that has no price")
@@ -74,18 +77,14 @@ class Blueprint:
         return (2 * float(prices.min()), 1000 * float(prices.mean())) if self.paid else (1.0, 2.0)
 
     @cached_property
-    def offered(self) -> Flags:
-        return np.isin(np.arange(self.features), self.items)
-
-    @cached_property
     def opening(self) -> Flags:
         """What everyone is asked first."""
-        return self.costs.required | (self.costs.free & self.offered)
+        return self.costs.required | self.costs.free
 
     @cached_property
     def paid(self) -> list[int]:
-        """The items that are left to choose from after the opening."""
-        return [item for item in self.items if not self.opening[item]]
+        """What is left to choose from after the opening."""
+        return np.flatnonzero(~self.opening).tolist()
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -97,6 +96,7 @@ class Blueprint:
         bits = [
             (position, 0.5**place if term.shape == "ramp" else 1.0)
             for position, term in enumerate(self.terms)
+            if not self.opening[term.feature]
             for place in range(1, 1 + (BITS if term.shape == "ramp" else 1))
         ]
         return np.array(bits, float).reshape(-1, 2)

@@ -18,11 +18,13 @@ from costscreen.models.solver import fit_linear, ridge
 
 DROPOUT = 0.1
 _BATCH = 256
+# The decoder is by far the widest layer, and learns enough from this much of a batch.
+_DECODED = 64
 _STEPS = 1600
 _RATE = 5e-3
 _VALIDATION_MASKS = 4096
-# Weight decay times the number of rows. The linear path and the decoder need far less.
-_DECAY, _LINEAR_DECAY = 2000, 30
+# Weight decay times the number of rows.
+_DECAY, _DECODER_DECAY = 2000, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Seen:
 
 
 class Predictor:
-    """Three hidden layers, beside a linear path that alone is logistic regression."""
+    """Three hidden layers, which correct a logistic regression that runs beside them."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint, self.layout = blueprint, blueprint.predictor_layout
@@ -77,15 +79,15 @@ class Rows:
     """People to learn from or to check on, as tensors."""
 
     def __init__(self, blueprint: Blueprint, cohort: Cohort) -> None:
-        self.positive = cohort.positive
-        self.inputs = torch.from_numpy(full_inputs(blueprint, cohort.values)).float().contiguous()
+        self.positive, values = cohort.positive, cohort.values[:, blueprint.items]
+        self.inputs = torch.from_numpy(full_inputs(blueprint, values)).float().contiguous()
         if len(blueprint.positive) == 2:
             graded = graded_outcome(cohort)[:, None]
             classes = np.where(blueprint.positive, graded, 1 - graded)
         else:
             classes = np.eye(len(blueprint.positive))[cohort.labels]
         self.classes = torch.from_numpy(classes).float()
-        self.codes = torch.from_numpy(decoder_targets(blueprint, cohort.values))
+        self.codes = torch.from_numpy(decoder_targets(blueprint, values))
 
     def __len__(self) -> int:
         return len(self.positive)
@@ -115,7 +117,7 @@ def _starting_weights(
         layers.bias["decoder"] += (rows.codes.sum(0) / len(rows)).logit(1e-3)
     decay = torch.zeros_like(weights)
     for name, part in Layers(layout, decay).matrix.items():
-        part += (_LINEAR_DECAY if name in ("skip", "decoder") else _DECAY) / max(len(rows), 100)
+        part += {"skip": 0, "decoder": _DECODER_DECAY}.get(name, _DECAY) / max(len(rows), 100)
     return weights, decay
 
 
@@ -134,12 +136,15 @@ def train_predictor(
 
     def loss(weights: Tensor, rows: Rows, which: Tensor, asked: Flags, learn: bool) -> Tensor:
         layers = Layers(layout, weights)
+        # Training on masks would blunt the regression for people of whom much is known.
+        layers.matrix["skip"] = layers.matrix["skip"].detach()
         keep = dropout_masks(len(which), rng) if learn else None
         seen = predictor.forward(layers, predictor.masked(rows.inputs[which], asked), keep)
         error = functional.cross_entropy(seen.logits + prior, rows.classes[which])
         if not learn or not rows.codes.numel():
             return error
-        guesses, codes = layers("decoder", seen.hidden[0]), rows.codes[which].float()
+        guesses = layers("decoder", seen.hidden[0][:_DECODED])
+        codes = rows.codes[which[:_DECODED]].float()
         wrong = functional.binary_cross_entropy_with_logits(guesses, codes, reduction="none")
         return error + (wrong * place).mean()
 

@@ -50,7 +50,8 @@ def train_q_net(
             target_net = Layers(q.layout, weights.detach().clone())
             exploring = 1.0 if done < 0.1 else max(_LEAST_EXPLORING, 1 - 1.5 * done)
             episodes = max(round(moves_a_round / replay.moves_an_episode), 1)
-            replay.add(game.play(target_net, episodes, exploring, rng)[0], episodes, target_net)
+            moves, _ = game.play(target_net, episodes, exploring, rng, 3 * moves_a_round)
+            replay.add(moves, episodes, target_net)
         return _poisson_loss(q, weights, *replay.sample(rng))
 
     def validation_loss(weights: Tensor) -> float:

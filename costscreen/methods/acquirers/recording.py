@@ -36,8 +36,8 @@ def record(task: Task, networks: Networks, people: Cohort, progress: Progress) -
         progress(0.8 + 0.2 * step / (last + 1))
         asked = (rounds > 0) & (rounds <= step)
         known = Known(np.where(asked, people.values, np.nan), asked)
-        state = (asked.sum(axis=1), blueprint.costs.of(asked), known.mostly_unobtainable)
-        steps.append((endless.uncalibrated(known), *state))
+        state = (asked.sum(axis=1), test.costs.of(asked), known.mostly_unobtainable)
+        steps.append((endless.reading(known).log_odds, *state))
     raw, count, spent, must_go_on = (np.column_stack(each) for each in zip(*steps, strict=True))
     endless = replace(
         endless, calibrations=_calibrations(raw, endless.band(count), people.positive)

@@ -65,9 +65,49 @@ class Acquirer(Screen):
         return self.networks.blueprint.items
 
     def next_items(self, known: Known) -> Flags:
-        blueprint, costs = self.networks.blueprint, self.networks.blueprint.costs
-        if not (known.asked >= blueprint.opening).all():
-            return self._opening_first(known)
+        own, request = self._own(known), np.zeros(known.asked.shape, bool)
+        wanted = self.networks.blueprint.opening & ~own.asked
+        opened = ~wanted.any(axis=1)
+        if opened.all():
+            wanted = self._next_paid(own)
+        elif opened.any():
+            wanted[opened] = self._next_paid(Known(own.values[opened], own.asked[opened]))
+        request[:, self._columns] = wanted
+        return request
+
+    def risk(self, known: Known) -> Floats:
+        asked = known.asked[:, self._columns].sum(axis=1)
+        return expit(self.calibrated(self.reading(known).log_odds, asked))
+
+    def class_probabilities(self, known: Known) -> Floats | None:
+        """The calibrated risk, shared out among the classes on each side."""
+        positive = np.array(self.networks.blueprint.positive)
+        if len(positive) == 2:
+            return None
+        logits, risk = self.reading(known).logits, self.risk(known)
+        probabilities = np.empty(logits.shape)
+        for side, share in ((positive, risk), (~positive, 1 - risk)):
+            odds = np.exp(logits[:, side] - logits[:, side].max(axis=1, keepdims=True))
+            probabilities[:, side] = odds * (share / odds.sum(axis=1))[:, None]
+        return probabilities
+
+    def reading(self, known: Known) -> "Reading":
+        """What the networks say, before calibration."""
+        own = self._own(known)
+        return self._read(own, self._on_offer(own)[2])
+
+    def calibrated(self, log_odds: Floats, asked: Ints) -> Floats:
+        """`asked` counts each person's features."""
+        slope, offset = self._calibrations
+        band = self.band(asked).clip(max=len(slope) - 1)
+        return slope[band] * log_odds + offset[band]
+
+    def band(self, asked: Ints) -> Ints:
+        paid = asked - np.count_nonzero(self.networks.blueprint.opening)
+        return np.frexp(paid.clip(min=0))[1].astype(np.int64)
+
+    def _next_paid(self, known: Known) -> Flags:
+        costs = self.networks.blueprint.costs
         spent, prices, offered = self._on_offer(known)
         reading = self._read(known, offered)
         people = np.arange(len(spent))
@@ -84,47 +124,16 @@ class Acquirer(Screen):
             request |= offered & (costs.of_next(known.asked | request) == 0)
         return request
 
-    def risk(self, known: Known) -> Floats:
-        reading = self._read(known, self._on_offer(known)[2])
-        return expit(self.calibrated(reading.log_odds, known.asked.sum(axis=1)))
-
-    def class_probabilities(self, known: Known) -> Floats | None:
-        """The calibrated risk, shared out among the classes on each side."""
-        positive = np.array(self.networks.blueprint.positive)
-        if len(positive) == 2:
-            return None
-        logits, risk = self._read(known, self._on_offer(known)[2]).logits, self.risk(known)
-        probabilities = np.empty(logits.shape)
-        for side, share in ((positive, risk), (~positive, 1 - risk)):
-            odds = np.exp(logits[:, side] - logits[:, side].max(axis=1, keepdims=True))
-            probabilities[:, side] = odds * (share / odds.sum(axis=1))[:, None]
-        return probabilities
-
-    def uncalibrated(self, known: Known) -> Floats:
-        """The network's own log-odds, (people,)."""
-        return self._read(known, self._on_offer(known)[2]).log_odds
-
-    def calibrated(self, log_odds: Floats, asked: Ints) -> Floats:
-        """`asked` counts each person's features."""
-        slope, offset = self._calibrations
-        band = self.band(asked).clip(max=len(slope) - 1)
-        return slope[band] * log_odds + offset[band]
-
-    def band(self, asked: Ints) -> Ints:
-        paid = asked - np.count_nonzero(self.networks.blueprint.opening)
-        return np.frexp(paid.clip(min=0))[1].astype(np.int64)
-
-    def _opening_first(self, known: Known) -> Flags:
-        request = self.networks.blueprint.opening & ~known.asked
-        begun = ~request.any(axis=1)
-        if begun.any():
-            request[begun] = self.next_items(Known(known.values[begun], known.asked[begun]))
-        return request
+    def _own(self, known: Known) -> Known:
+        """Only the features that the networks know of, in their order."""
+        return Known(
+            known.values.take(self._columns, axis=1), known.asked.take(self._columns, axis=1)
+        )
 
     def _on_offer(self, known: Known) -> tuple[Floats, Floats, Flags]:
         blueprint = self.networks.blueprint
         spent, prices = blueprint.costs.of(known.asked), blueprint.costs.of_next(known.asked)
-        offered = blueprint.offered & ~known.asked
+        offered = ~known.asked
         if self.limit is not None:
             offered &= prices <= (self.limit + SLACK - spent)[:, None]
         return spent, prices, offered
@@ -133,6 +142,10 @@ class Acquirer(Screen):
         from costscreen.methods.acquirers.reader import reader_for  # torch is slow to import.
 
         return reader_for(self.networks).read(known, offered, self.penalty)
+
+    @cached_property
+    def _columns(self) -> Ints:
+        return np.array(self.items)
 
     @cached_property
     def _calibrations(self) -> Floats:

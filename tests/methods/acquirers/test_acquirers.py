@@ -210,12 +210,10 @@ def test_small_and_odd_cohorts_get_a_test_at_every_budget(kind, make_cohort, row
         assert 0 < test.cutoff < 1
 
 
-def test_features_that_never_vary_leave_nothing_to_ask(kind, make_cohort):
+def test_features_that_never_vary_give_everyone_the_prevalence(kind, make_cohort):
     cohort = make_cohort(np.ones((40, 2)), np.arange(40) % 2, [0, 1])
     for test in design(kind, cohort, (0, 1)):
-        results = administer(test, cohort.values)
-        assert not results.round_asked.any()
-        assert np.allclose(results.risk, 0.5)
+        assert np.allclose(administer(test, cohort.values).risk, 0.5)
 
 
 def test_five_hundred_features_are_shortlisted(make_cohort):

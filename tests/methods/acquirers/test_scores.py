@@ -19,7 +19,9 @@ def untrained(kind, make_cohort):
     rng = np.random.default_rng(0)
     values = rng.normal(size=(200, 3))
     values[::5, 2] = np.nan
-    blueprint = draw_blueprint(kind, Task(make_cohort(values, values[:, 0] > 0, [1] * 3), (3,)))
+    cohort = make_cohort(values, np.nan_to_num(values) @ [3, 1, 0] > 0, [1] * 3)
+    blueprint = draw_blueprint(kind, Task(cohort, (3,)))
+    assert blueprint.items == (0, 1, 2)
     predictor = Predictor(blueprint)
     layers = Layers(predictor.layout, first_weights(predictor.layout, set(), rng).double())
 
