@@ -1,4 +1,4 @@
-"""How soon the window is up, and how long it ever stalls: python -m benchmarks.window [TASK_FOLDER]
+"""How soon the window is up, and how long it stalls: python -m benchmarks.window [FOLDER]
 
 Each row is a fresh process that clicks Example, Run and Export. Given a folder with records.csv
 and costs.csv and a 0/1 outcome column (second argument, default "frail"), it runs that instead.
@@ -27,7 +27,8 @@ COLUMNS = {
     "first": "first point (s)",
     "run": "run (s)",
     "stall": "longest stall in the run (ms)",
-    "after": "in choosing and export (ms)",
+    "own": "most CPU in a stall (ms)",
+    "after": "longest stall in choosing and export (ms)",
     "cancel": "Cancel to idle (s)",
 }
 
@@ -44,17 +45,22 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
         launch.Pacing = lambda parent: type("Unpaced", (), {"settle": lambda: None})
     app = launch.Application()
 
-    def until(condition) -> float:
-        """Runs the window, and returns the longest gap between ticks of a fast timer, in ms."""
-        loop, ticks = QEventLoop(), [time.perf_counter()]
+    def until(condition) -> tuple[float, float]:
+        """Runs the window. Returns the most wall and CPU time between ticks of a timer, in ms."""
+        loop, ticks = QEventLoop(), [(time.perf_counter(), time.process_time())]
+
+        def tick() -> None:
+            ticks.append((time.perf_counter(), time.process_time()))
+            if condition():
+                loop.quit()
+
         timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(
-            lambda: (ticks.append(time.perf_counter()), condition() and loop.quit())
-        )
+        timer.timeout.connect(tick)
         timer.start()
         loop.exec()
         timer.stop()
-        return 1000 * max(b - a for a, b in pairwise(ticks))
+        wall, cpu = (1000 * max(b[at] - a[at] for a, b in pairwise(ticks)) for at in (0, 1))
+        return wall, cpu
 
     app.start([])
     until(lambda: app.window.windowHandle().isExposed())
@@ -73,14 +79,14 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
     QTimer.singleShot(0, design.run_button.click)
     early = until(lambda: design.results.plot.picture.series)
     found["first"] = time.perf_counter() - began
-    found["stall"] = max(early, until(lambda: not session.live.busy))
+    found["stall"], found["own"] = map(max, early, until(lambda: not session.live.busy))
     found["run"] = time.perf_counter() - began
 
     workbook = Path(os.environ["COSTSCREEN_HOME"]) / "screen.xlsx"
     dialogs.file_to_save = lambda *_: workbook
     choosing = until(lambda: session.chosen)
     QTimer.singleShot(0, design.footer.export.click)
-    found["after"] = max(choosing, until(workbook.exists))
+    found["after"] = max(choosing[0], until(workbook.exists)[0])
 
     until(lambda: not jobs_running())
     design.settings.scenarios.click()

@@ -85,7 +85,7 @@ def test_the_rule_spells_out_a_flowchart_and_a_score_card(step):
     assert "not frail" in row[4]
     stage = Stage((falls.feature,), -2, (3,), Calibration(1, 0))
     [row] = rule_rows(step, StagedScore((falls,), (stage,), whole_points=True))
-    assert row[2:4] == ("Falls", "No: 0, Yes: 3, Unknown: 0")
+    assert row[2:4] == ("Falls", "No → 0  ·  Yes → 3  ·  Unknown → 0")
     assert "2 or more" in row[4]
 
 

@@ -106,7 +106,7 @@ def test_example_run_export_is_three_clicks(workspace, qtbot, idle, answers, tmp
     cells = openpyxl.load_workbook(tmp_path / "screen.xlsx").worksheets[0].values
     assert any(workspace.session.chosen.words.verdict in row for row in cells)
     assert states(workspace)["Design"] == "done"
-    assert workspace.window().size().toTuple() == (1366, 730)
+    assert workspace.step.minimumSizeHint().width() + workspace.rail.width() <= 1366
 
 
 def test_the_main_job_on_real_residents(workspace, qtbot, idle, answers, shared_data, tmp_path):

@@ -61,9 +61,7 @@ class HelpWindow(QWidget):
         # Qt sets Markdown tight, and takes no style sheet for it.
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                table = frame.format()
-                table.setCellPadding(5)
-                frame.setFormat(table)
+                _tidy(frame)
         for number in range(1, document.blockCount()):
             block = document.findBlockByNumber(number)
             if (look := block.blockFormat()).headingLevel():
@@ -75,3 +73,15 @@ class HelpWindow(QWidget):
 def _title(page: Path) -> str:
     first = page.read_text(encoding="utf-8").partition("\n")[0]
     return first.lstrip("# ") if first.startswith("#") else page.stem
+
+
+def _tidy(table: QTextTable) -> None:
+    look = table.format()
+    look.setCellPadding(5)
+    look.setTopMargin(8)
+    look.setBottomMargin(8)
+    table.setFormat(look)
+    # Qt merges an empty cell into the one before it.
+    for line in range(table.rows()):
+        for place in range(table.columns()):
+            table.splitCell(line, place, 1, 1)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from costscreen.app import dialogs
@@ -16,9 +17,23 @@ from costscreen.app.shell.relinking import RECORDS_KINDS
 from costscreen.app.shell.welcome import Welcome
 from costscreen.app.steps import STEPS
 from costscreen.app.steps.step import Step
-from costscreen.app.widgets import Banner, column, row
+from costscreen.app.widgets import Banner, column, row, scrolling
 
 _HELP_TOPICS = {"Records": "importing", "Design": "methods", "Test": "results"}
+
+
+class _Pages(QStackedWidget):
+    """It needs only as much room as the page on show."""
+
+    def minimumSizeHint(self) -> QSize:
+        page = self.currentWidget()
+        return page.minimumSizeHint() if page else QSize()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
 
 class Workspace(QStackedWidget):
@@ -32,11 +47,14 @@ class Workspace(QStackedWidget):
         self.steps = [kind(session) for kind in STEPS]
         self.rail = Rail([step.title for step in self.steps])
         self.banner = Banner()
-        self._pages = QStackedWidget()
+        self._pages = _Pages()
         for step in self.steps:
             self._pages.addWidget(step)
         self._work = QWidget()
-        pages = column(self.banner, (self._pages, 1), spacing=0)
+        # On a screen too small for a page, the page scrolls and the window still fits.
+        area = scrolling(column(self._pages))
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        pages = column(self.banner, (area, 1), spacing=0)
         self._work.setLayout(row(self.rail, (pages, 1), spacing=0))
         self.addWidget(self.welcome)
         self.addWidget(self._work)
@@ -69,6 +87,7 @@ class Workspace(QStackedWidget):
 
     def show_step(self, position: int) -> None:
         self._pages.setCurrentIndex(position)
+        self._pages.updateGeometry()
         self.rail.mark_current(position)
         self.setCurrentWidget(self._work)
 

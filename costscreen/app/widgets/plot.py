@@ -23,6 +23,7 @@ def show_percentages(panel: pg.PlotItem) -> None:
     axis = panel.getAxis("left")
     axis.tickStrings = lambda values, *_: [f"{100 * value + 0.0:.4g}%" for value in values]
     axis.setWidth(44)
+    axis.setTickDensity(1.5)
     axis.setStyle(tickAlpha=60)
     axis.setGrid(255)
     axis.setZValue(-1000)

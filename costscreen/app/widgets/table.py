@@ -54,6 +54,8 @@ class TableView(QTableView):
         self.setFixedHeight(heading + self.verticalHeader().length() + 2 * self.frameWidth())
 
     def share_width(self) -> None:
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setStretchLastSection(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

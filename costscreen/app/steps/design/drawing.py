@@ -160,8 +160,9 @@ class PanelDrawing(pg.GraphicsObject):
         if (level := self.picture.levels[self._measure]) is not None:
             y = float(self._y(np.array(level[0])))
             painter.drawLine(QLineF(0, y, area.width(), y))
-            words = QRectF(0, y + 2, area.width() - 4, 40)
-            painter.drawText(words, Qt.AlignmentFlag.AlignRight, level[1])
+            # The curves start low, so there is room above the line at the left.
+            height = painter.fontMetrics().height()
+            painter.drawText(QPointF(6, y - 4 if y > height else y + height), level[1])
         if self.picture.budget is not None:
             x = float(self._x(np.array(self.picture.budget)))
             painter.drawLine(QLineF(x, 0, x, area.height()))

@@ -1,6 +1,5 @@
 """The Design step's page: settings on the left, curves on the right."""
 
-
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
 from costscreen.app.steps.design.footer import Footer

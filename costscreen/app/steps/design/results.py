@@ -13,8 +13,10 @@ from costscreen.app.widgets import Card, Label, Placeholder, column, row
 from costscreen.export.words import cost_words, percent
 from costscreen.study import Picked
 
+_UNCORRECTED = "Held-out figures with 95% intervals, before the correction for picking one of many."
+_TABLE_HINT = f"{_UNCORRECTED} Double-click a row, or press Enter, to choose it."
 _HINT = (
-    "Held-out figures with 95% intervals, before the correction for picking one of many.\n"
+    f"{_UNCORRECTED}\n"
     "Click a point to choose it, or use the arrow keys and Enter. Click a name to hide its curve."
 )
 _LIVE_HINT = (
@@ -40,8 +42,10 @@ class Results(Card):
         self.empty = Placeholder()
         plot_page = QWidget()
         plot_page.setLayout(column((self.plot, 1), self.legend, self.readout, spacing=4))
+        table_page = QWidget()
+        table_page.setLayout(column((self.table, 1), Label(_TABLE_HINT, "muted", wrap=True)))
         self._pages = QStackedWidget()
-        for page in (plot_page, self.table, self.empty):
+        for page in (plot_page, table_page, self.empty):
             self._pages.addWidget(page)
         self.body.setContentsMargins(12, 6, 12, 8)
         self.body.setSpacing(4)
@@ -104,7 +108,7 @@ class Results(Card):
         series, at = spot.series, spot.index
         where = f"{series.label}: {cost_words(series.costs[at], self._unit)} a person"
         if series.points:
-            where += f", {series.points[at].figures.mean_items:.1f} items"
+            where += f", {series.points[at].figures.mean_items:.1f} items, held out"
         figures = (
             f"{name} {percent(value)}" + f" ({100 * low:.1f} to {100 * high:.1f})" * (low < high)
             for name, (value, low, high) in zip(

@@ -83,7 +83,7 @@ class RunsBar(QWidget):
 
 def _name(position: int, run: Run) -> str:
     methods = [choice.name for choice in run.settings.methods]
-    what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} methods or scenarios"
+    what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} curves"
     when = datetime.fromisoformat(run.finished)
     cut_short = "" if run.complete else " (unfinished)"
     return (

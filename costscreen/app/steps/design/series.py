@@ -141,15 +141,17 @@ def value_range(
 ) -> tuple[float, float]:
     """The methods' values within the cost limit, and the `marks`. Yardsticks may run off the
     bottom, and so may the few worst points of many."""
+
+    def values(each: Series) -> Floats:
+        # A test that refers everybody or nobody tells nothing.
+        telling = each.figures[1:, 0].min(axis=0) > 0
+        return each.figures[measure, 0, telling & (each.costs <= limit)]
+
     leading = [each for each in series if each.kind != "reference"] or series
-    lows, highs = (
-        np.concatenate([[], *(each.figures[measure, 0, each.costs <= limit] for each in group)])
-        for group in (leading, series)
-    )
+    lows, highs = (np.concatenate([[], *map(values, group)]) for group in (leading, series))
     if not len(lows):
-        return 0.5, 1.025
-    lowest = np.sort(lows[lows > 0])[len(lows) // _ONE_OUTLIER_IN :][:1]
-    low = min([1.0, *lowest.tolist(), *marks])
+        return -0.01, 1.025
+    low = min([float(np.sort(lows)[len(lows) // _ONE_OUTLIER_IN]), *marks])
     high = max([float(highs.max()), *marks])
     margin = max(0.03, (high - low) / 10)
     return max(-0.01, low - margin), min(1.025, high + margin)

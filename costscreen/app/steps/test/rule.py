@@ -27,7 +27,7 @@ class RulePanel(Panel):
         self._table = TableView(self.steps, "What to collect")
         self._table.setWordWrap(True)
         self._table.horizontalHeader().setResizeContentsPrecision(-1)
-        self._table.horizontalHeader().setMaximumSectionSize(380)
+        self._table.horizontalHeader().setMaximumSectionSize(440)
         self._table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 10)
         self._table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._note = Label(role="muted", wrap=True)
@@ -54,7 +54,7 @@ class RulePanel(Panel):
                 first, last = at == 1, at == len(each.items)
                 worth = points[len(rows)] if points else ""
                 rows.append((each.name * first, cost * first, item, worth, each.then * last))
-        headings = ("When", f"Cost ({words.unit})", "Item", "Points", "Then")
+        headings = ("When", f"Cost ({words.unit})", "Item", "Score for each answer", "Then")
         shown = 5 if points else 3
         self.steps.set_rows(headings[:shown], [row[:shown] for row in rows], numeric=(1,))
         if not points:
@@ -70,7 +70,7 @@ def _card_points(test: ScreeningTest) -> list[str]:
     if not table.running:
         return []
     return [
-        ", ".join(f"{line.answer}: {amount(line.points[-1])}" for line in table.lines[item])
+        "  ·  ".join(f"{line.answer} → {amount(line.points[-1])}" for line in table.lines[item])
         for item in screen.items
     ]
 

@@ -46,10 +46,11 @@ class SummaryPanel(Panel):
                 self._tiles.addWidget(_tile(line), 1)
         self._fill_bars(chosen)
         clear(self._items)
+        between = "; " if len(words.rounds) > 1 else "\n"
         for each in words.rounds:
             name = Label(each.name, "muted")
             name.setFixedWidth(name.fontMetrics().horizontalAdvance("As needed") + 8)
-            items = Label("; ".join(each.items), wrap=True, selectable=True)
+            items = Label(between.join(each.items), wrap=True, selectable=True)
             self._items.addLayout(row(column(name, None), (column(items, None), 1)))
         self._items.addStretch(1)
 
