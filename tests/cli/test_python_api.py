@@ -53,7 +53,7 @@ def test_the_python_pages_examples_work(command, capsys, monkeypatch):
     monkeypatch.setattr(costscreen, "design", partial(costscreen.design, folds=2, references=False))
     command("example", "--out", "practice")
     names = {}
-    with pytest.warns(UserWarning, match="skipped rows"):
+    with pytest.warns(UserWarning, match="synthetic-records.xlsx"):
         exec("\n".join(blocks("python-api.md", "python")), names)
     assert names["older"].run.data.people < names["design"].run.data.people == 592
     assert len(names["results"]) == 595
