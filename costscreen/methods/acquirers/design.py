@@ -23,6 +23,7 @@ def design(kind: Kind, task: Task, by_budget: bool) -> list[ScreeningTest]:
     rng = task.random()
     learning, checking = split_rows(task, rng)
     predictor = Predictor(blueprint := draw_blueprint(kind, task))
+    task.progress(0.02)
     rows = Rows(blueprint, learning), Rows(blueprint, checking)
     trained = 0.35 if blueprint.q_layout else 0.7
     progress = part_of(task.progress, 0.02, trained)

@@ -1,6 +1,7 @@
 """The masked predictor that all four acquirers share, and its training on random masks."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import torch
@@ -43,7 +44,7 @@ class Predictor:
         self.blueprint, self.layout = blueprint, blueprint.predictor_layout
         # The feature of each input.
         self.owner = np.append(blueprint.encoding.owner, np.arange(blueprint.features))
-        self._positive = torch.tensor(blueprint.positive)
+        self._sides = [np.flatnonzero(np.equal(blueprint.positive, side)) for side in (True, False)]
 
     def masked(self, inputs: Tensor, asked: Flags) -> Tensor:
         return inputs * torch.from_numpy(asked.take(self.owner, axis=1))
@@ -64,9 +65,11 @@ class Predictor:
 
     def log_odds(self, logits: Tensor) -> Tensor:
         """Of the positive classes against the others, (people,)."""
-        if len(self._positive) == 2:
-            return logits @ (2 * self._positive.to(logits.dtype) - 1)
-        return logits[:, self._positive].logsumexp(1) - logits[:, ~self._positive].logsumexp(1)
+        columns = logits.unbind(1)
+        positive, negative = (
+            reduce(torch.logaddexp, (columns[at] for at in side)) for side in self._sides
+        )
+        return positive - negative
 
 
 def dropout_masks(people: int, rng: np.random.Generator) -> tuple[Tensor, ...]:
@@ -159,6 +162,7 @@ def train_predictor(
     def validation_loss(weights: Tensor) -> float:
         return float(loss(weights, checking, checked, masks, False))
 
+    progress(0.0)
     weights, decay = _starting_weights(blueprint, learning, rng)
     steps = round(effort * min(_STEPS, 300 + len(learning) / 4))
     return train(weights, batch_loss, validation_loss, max(steps, 60), _RATE, decay, progress)

@@ -38,7 +38,9 @@ def train_q_net(
         return weights
     game, check = Game(predictor, layers, learning), Game(predictor, layers, checking)
     steps = max(round(effort * min(_STEPS, 200 + len(learning) / 8)), 2 * _ROUNDS)
-    moves_a_round = steps * _BATCH / _ROUNDS / _REPLAYS
+    # With nothing to look ahead to, fewer and larger rounds do as well.
+    rounds = _ROUNDS if blueprint.decides else _ROUNDS // 2
+    moves_a_round = steps * _BATCH / rounds / _REPLAYS
     replay = _Replay(q, _DISCOUNT if blueprint.decides else 0.0)
     check_seed = rng.integers(2**32)
     check_moves = (
@@ -46,7 +48,7 @@ def train_q_net(
     )
 
     def batch_loss(weights: Tensor, done: float) -> Tensor:
-        if done * _ROUNDS >= replay.rounds:
+        if done * rounds >= replay.rounds:
             target_net = Layers(q.layout, weights.detach().clone())
             exploring = 1.0 if done < 0.1 else max(_LEAST_EXPLORING, 1 - 1.5 * done)
             episodes = max(round(moves_a_round / replay.moves_an_episode), 1)

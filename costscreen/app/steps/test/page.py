@@ -9,6 +9,7 @@ from costscreen.app.exporting import Exporter
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.steps.test.accuracy import AccuracyPanel
+from costscreen.app.steps.test.acquisition import AcquisitionPanel
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.steps.test.pathway import PathwayPanel
 from costscreen.app.steps.test.rule import RulePanel
@@ -16,7 +17,13 @@ from costscreen.app.steps.test.summary import SummaryPanel
 from costscreen.app.widgets import Placeholder, add_action, button
 from costscreen.export.words import cost_words
 
-PANELS: tuple[type[Panel], ...] = (SummaryPanel, AccuracyPanel, RulePanel, PathwayPanel)
+PANELS: tuple[type[Panel], ...] = (
+    SummaryPanel,
+    AccuracyPanel,
+    RulePanel,
+    PathwayPanel,
+    AcquisitionPanel,
+)
 _STALE = (
     "This test comes from an earlier run: the records, outcome, costs or settings have changed."
 )
