@@ -45,7 +45,7 @@ def test_a_cap_leaves_nothing_to_ask_once_it_is_spent(folder):
 
 
 def test_a_saved_test_says_what_it_wants_next(folder):
-    design = "design pool.csv --costs costs.csv --outcome ill --method greedy --budget 4 --out made"
+    design = "design pool.csv --costs costs.csv --outcome ill --method all-features --out made"
     assert main([*design.split(), "--no-references"]) == 0
     assert recommend("made/screen.json") == 0
     rows = written()

@@ -74,7 +74,8 @@ class Adviser:
         members = np.flatnonzero(np.isin(person, self.pool.person))
         cases = self._cases(Known(known.values[members], known.asked[members]))
         for at, case in zip(members, cases, strict=True):
-            if self.pool.has_many_twins(case) or case.distances.min() > 0:
+            # Among many people with the same answers, their own rows could not be told apart.
+            if self.pool.strangers(case)[self.pool.person == person[at]].any():
                 strangers = self.pool.strangers(case, person[at])
                 scores[at] = self._model(case, strangers).score(case.terms)
         return scores

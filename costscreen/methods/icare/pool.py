@@ -69,10 +69,6 @@ class Pool:
         """The rows' own weights, with none for `left_out` or for whoever may be this person."""
         return _strangers(case.distances, self.person, self.weights, left_out)
 
-    def has_many_twins(self, case: Case) -> bool:
-        """Whether `strangers` cannot tell which row is this person's own."""
-        return bool(self.weights @ (case.distances == 0) >= _FEWEST_TWINS)
-
     def similarity(self, case: Case, weights: Floats) -> Floats:
         """`weights`, raised for the cases that resemble this one."""
         if self.paper:

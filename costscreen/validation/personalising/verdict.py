@@ -61,7 +61,8 @@ class Verdict:
             )
         return (
             "Choosing the next feature for each resident did not beat asking everyone the same "
-            f"one by more than chance explains. The nearest it came was {figures}"
+            f"one by more than chance explains. The nearest it came was {figures} Stopping "
+            "early for clear cases is another matter, and may still save cost."
         )
 
 
