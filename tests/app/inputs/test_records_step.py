@@ -213,6 +213,9 @@ def test_a_list_of_deficits_is_joined_and_says_who_did_not_match(home, analyst, 
     assert {"gout", "copd"} < set(features(session))
     analyst.pick(card.others, "Leave them out")
     assert len(session.records) == 58
+    later = analyst.write("later.csv", [["Client number", "Diagnosis"], *rows[:6]])
+    analyst.click(card, "Replace…", later)
+    assert len(session.records) == 4
     analyst.click(card, "Remove this file")
     assert (len(session.records), len(features(session))) == (60, 7)
 

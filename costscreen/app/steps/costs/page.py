@@ -12,8 +12,8 @@ from costscreen.app.steps.costs.table import CostTable
 from costscreen.app.steps.outcome.findings import FindingsCard
 from costscreen.app.steps.outcome.offers import IndexOffer
 from costscreen.app.steps.records.controls import Picker, SlowEdits, form, menu_button, named
+from costscreen.app.steps.records.file_card import TABLE_FILES
 from costscreen.app.steps.records.later_step import LaterStep
-from costscreen.app.steps.records.page import TABLE_FILES
 from costscreen.app.steps.step import Status
 from costscreen.app.widgets import Card, Label, button, clear, column, row
 from costscreen.cohort import (

@@ -19,6 +19,7 @@ USES: dict[str, Use] = {"if worth it": "", "always": "always", "never": "never"}
 @dataclass(frozen=True)
 class Line:
     row: CostRow
+    # Blank where it adds nothing to the feature's name.
     label: str
     # Why it is not used, if that is not the analyst's choice.
     note: str = ""
@@ -43,7 +44,8 @@ def lines_of(question: Question, records: Records, dropped: dict[str, str]) -> l
         else:
             column = records.columns[at]
             row = replace(row, deficit=at in counted) if question.index else row
-            lines.append(Line(row, column.label, dropped.get(column.name, "")))
+            label = "" if column.label.casefold() in column.name.casefold() else column.label
+            lines.append(Line(row, label, dropped.get(column.name, "")))
     return lines
 
 

@@ -47,7 +47,7 @@ class CostTable(QWidget):
 
         return [
             Field("Feature", lambda x: x.row.feature),
-            Field("About", lambda x: f"Not used: {x.note}" if x.note else x.label),
+            Field("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 17),
             Field(
                 "Cost",
                 lambda x: x.row.category or number_text(x.row.cost),
@@ -116,8 +116,7 @@ class CostTable(QWidget):
             self._shown = shown
             lines = lines_of(question, records, dropped)
             self.grid.show_rows(lines)
-            telling = (x.note or x.label.casefold() not in x.row.feature.casefold() for x in lines)
-            self.grid.setColumnHidden(1, not any(telling))
+            self.grid.setColumnHidden(1, not any(line.note or line.label for line in lines))
 
     def paste(self) -> None:
         grid, records, text = self.grid, self._session.records, QApplication.clipboard().text()

@@ -23,6 +23,8 @@ class BadCellsTab(QWidget):
         super().__init__()
         self._editor = editor
         self._found: Inspection | None = None
+        # The keyboard comes back to the list after a cure.
+        self._curing = False
         self.grid: Grid[Problem] = Grid(
             "Bad cells",
             [
@@ -49,7 +51,9 @@ class BadCellsTab(QWidget):
         )
 
     def show_inspection(self, found: Inspection) -> None:
-        self.setEnabled(found.records is self._editor.session.records)
+        session = self._editor.session
+        # Cures hold only for the records in which the bad cells were found.
+        self.setEnabled(found.records is session.records and not session.reading)
         if found is self._found:
             return
         self._found = found
@@ -62,12 +66,15 @@ class BadCellsTab(QWidget):
         if listed and not self.grid.selected:
             self.grid.selectRow(0)
         self._offer_cures()
+        if self._curing:
+            self._curing = False
+            self.grid.setFocus()
 
     def _offer_cures(self) -> None:
         clear(self._cures)
         self._chosen.clear()
         session = self._editor.session
-        if self._found is None or not session.tables:
+        if self._found is None or not self.isEnabled():
             return
         for problem in self.grid.selected:
             self._chosen.setText(f'Row {problem.row}: "{problem.value[:60]}" {problem.why}.')
@@ -80,10 +87,9 @@ class BadCellsTab(QWidget):
     def _cure(self, problem: Problem, at: int) -> None:
         assert self._found is not None
         editor = self._editor
-        if editor.session.tables:
-            cure = cures_for(problem, self._found.records, editor.plan, editor.session.tables)[at]
-            self.grid.setFocus()
-            editor.edit(cure.caption, cure.plan)
+        cure = cures_for(problem, self._found.records, editor.plan, editor.session.tables)[at]
+        self._curing = True
+        editor.edit(cure.caption, cure.plan)
 
     def _blank_all(self) -> None:
         assert self._found is not None

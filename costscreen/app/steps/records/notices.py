@@ -60,7 +60,7 @@ class ProblemNotice(Banner):
         ]
         if total > 1:
             actions.append((f"See all {total:,}", self.list_wanted.emit))
-        place = f'Row {problem.row} of "{problem.column}"'
+        place = f'Row {problem.row} of "{problem.column[:60]}"'
         self.say(f'{place}: "{problem.value[:60]}" {problem.why}.', "warning", *actions)
 
 

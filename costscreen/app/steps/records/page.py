@@ -13,8 +13,9 @@ from costscreen.app.session import Session
 from costscreen.app.steps.records.bad_cells import BadCellsTab
 from costscreen.app.steps.records.column_panel import ColumnPanel
 from costscreen.app.steps.records.columns_tab import ColumnsTab
-from costscreen.app.steps.records.controls import SlowEdits, Watcher, menu_button
-from costscreen.app.steps.records.files_tab import FilesTab, likely_join
+from costscreen.app.steps.records.controls import Watcher, menu_button
+from costscreen.app.steps.records.file_card import TABLE_FILES
+from costscreen.app.steps.records.files_tab import FilesTab
 from costscreen.app.steps.records.inspection import Inspection, inspect
 from costscreen.app.steps.records.notices import PresetNotice, ProblemNotice
 from costscreen.app.steps.records.plan_editor import PlanEditor
@@ -28,7 +29,7 @@ from costscreen.records import SUFFIXES, ImportPlan, Problem, Source
 from costscreen.records.words import counted
 from costscreen.study import EXAMPLE_SOURCE, Inputs, example_inputs
 
-TABLE_FILES = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_JOINS_STAY = " The joined files stay as they are: replace them on the Files tab."
 _WORKBOOKS = "Excel workbook (*.xlsx)"
 _PREVIEW, _COLUMNS, _ROWS, _FILES, _BAD_CELLS = range(5)
 
@@ -44,7 +45,6 @@ class RecordsStep(Step):
         self.editor = PlanEditor(self, session, self.banner.show_error)
         self.found: Inspection | None = None
         self._inspector, self._jobs = Watcher(self), Runner(self)
-        self._edits = SlowEdits(self, session, self.banner.show_error)
         self.problems, self.presets = ProblemNotice(self.editor), PresetNotice(self.editor)
         self._add_buttons()
         self._start = StartPage(
@@ -82,8 +82,7 @@ class RecordsStep(Step):
     def _records_page(self) -> QWidget:
         self.panel, self.preview = ColumnPanel(self.editor), Preview()
         self.columns, self.rows = ColumnsTab(self.panel), RowsTab(self.editor)
-        self._join = button("Join another file…", self._ask_to_join)
-        self.files, self.bad_cells = FilesTab(self.editor, self._join), BadCellsTab(self.editor)
+        self.files, self.bad_cells = FilesTab(self.editor), BadCellsTab(self.editor)
         self.tabs = QTabWidget()
         for caption, tab in (
             ("Preview", self.preview),
@@ -114,6 +113,8 @@ class RecordsStep(Step):
             return Status("todo", "Open a file")
         if self.found and self.found.bad:
             return Status("attention", counted(sum(self.found.bad.values()), "bad cell"))
+        if self.presets.text:
+            return Status("attention", "Confirm the presets")
         return Status("done", f"{counted(len(records), 'row')}, {len(records.columns):,} columns")
 
     def refresh(self) -> None:
@@ -147,7 +148,7 @@ class RecordsStep(Step):
                 self,
                 f"Use the same choices for {path.name}?",
                 "For a later export from the same system, keep your column types, filters, "
-                "outcome and costs.",
+                "outcome and costs." + _JOINS_STAY * bool(plan.joins),
                 ["Keep my choices", "Start afresh", "Cancel"],
             )
         if answer == "Cancel":
@@ -174,20 +175,6 @@ class RecordsStep(Step):
     def _begin(self, inputs: Inputs) -> None:
         self.editor.begin("Open records", inputs)
         self.tabs.setCurrentIndex(_PREVIEW)
-
-    def _ask_to_join(self) -> None:
-        records = self.session.records
-        path = dialogs.file_to_open(self, "Join another file", TABLE_FILES)
-        if path is None or records is None:
-            return
-
-        def joined(inputs: Inputs) -> Inputs:
-            assert inputs.plan is not None
-            join = likely_join(records, inputs.question.id_column, path)
-            return replace(inputs, plan=replace(inputs.plan, joins=(*inputs.plan.joins, join)))
-
-        self.banner.say(f"Reading {path.name}…")
-        self._edits.make(joined, lambda inputs: self.editor.edit("Join a file", inputs))
 
     def _save_practice(self) -> None:
         self._save("Synthetic practice export.xlsx", write_example_export, opens=True)
@@ -226,7 +213,8 @@ class RecordsStep(Step):
 
     def _inspected(self, found: Inspection) -> None:
         self.found = found
-        # The rail shows the bad cells too.
+        self.presets.refresh(found)
+        # The rail shows bad cells and waiting presets too.
         self.session.changed.emit()
 
     def _refresh_tabs(self) -> None:
@@ -240,10 +228,9 @@ class RecordsStep(Step):
         usable = [records is not None] * 2 + [bool(session.tables), True, bad > 0]
         if not usable[tabs.currentIndex()]:
             tabs.setCurrentIndex(_FILES if records is None else _PREVIEW)
-        for at, enabled in enumerate(usable):
-            tabs.setTabEnabled(at, enabled)
-        tabs.setTabVisible(_BAD_CELLS, bad > 0)
-        self._join.setEnabled(records is not None)
+        for at, shown in enumerate(usable):
+            if tabs.isTabVisible(at) != shown:
+                tabs.setTabVisible(at, shown)
         current = tabs.currentIndex()
         self.panel.setVisible(current in (_PREVIEW, _COLUMNS))
         if current == _ROWS:

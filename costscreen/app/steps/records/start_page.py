@@ -19,8 +19,7 @@ def _centred(text: str, role: str) -> Label:
 
 class StartPage(Card):
     def __init__(self, open_file: Slot, example: Slot, practice: Slot, template: Slot) -> None:
-        # For other ways to begin.
-        self.links = row(
+        links = row(
             button("Save an export to practise on…", practice, "link"),
             button("Save a blank template…", template, "link"),
             spacing=16,
@@ -34,7 +33,7 @@ class StartPage(Card):
                 "muted",
             ),
             row(None, opening, button("Try the synthetic example", example), None),
-            row(None, self.links, None),
+            row(None, links, None),
             spacing=16,
         )
         footnote = (

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -37,9 +38,11 @@ class Watcher(Runner):
 class SlowEdits(QObject):
     """Edits that read a file or scan the records. One made meanwhile is never overwritten."""
 
-    def __init__(self, parent: QObject, session: Session, on_error: Callable[[str], object]):
+    def __init__(self, parent: QWidget, session: Session, on_error: Callable[[str], object]):
         super().__init__(parent)
         self._runner = Runner(self)
+        self._runner.started.connect(lambda: parent.setCursor(Qt.CursorShape.BusyCursor))
+        self._runner.ended.connect(lambda: None if self._runner.busy else parent.unsetCursor())
         self._session, self._on_error = session, on_error
 
     def make(self, change: Callable[[Inputs], Inputs], then: Callable[[Inputs], object]) -> None:

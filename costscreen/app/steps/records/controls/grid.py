@@ -46,6 +46,7 @@ class Field(Generic[R]):
     choices: Callable[[], Sequence[str]] | None = None
     # Whether something other than one of the choices may be typed.
     typed: bool = False
+    # A tick box, for the first column.
     ticked: Callable[[R], bool] | None = None
     tick: Callable[[list[R], bool], object] | None = None
 
@@ -76,7 +77,7 @@ class Grid(TableView, Generic[R]):
         self.search.setMaximumWidth(240)
         self.search.setMinimumWidth(120)
         self.search.textChanged.connect(lambda: self.show_rows(self._all))
-        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        QShortcut(QKeySequence.StandardKey.Find, self.search, self.search.setFocus)
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(6 * letter)
@@ -136,11 +137,10 @@ class Grid(TableView, Generic[R]):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        index = self.currentIndex()
-        field = next((field for field in self.fields if field.tick), None)
-        if event.key() == Qt.Key.Key_Space and index.isValid() and field:
-            assert field.tick and field.ticked
-            field.tick(self.edited_with(index), not field.ticked(self.rows[index.row()]))
+        field, index = self.fields[0], self.currentIndex()
+        rows = self.selected or ([self.rows[index.row()]] if index.isValid() else [])
+        if event.key() == Qt.Key.Key_Space and rows and field.tick and field.ticked:
+            field.tick(rows, not all(map(field.ticked, rows)))
         else:
             super().keyPressEvent(event)
 
