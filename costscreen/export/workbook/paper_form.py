@@ -21,6 +21,7 @@ NAME = "Paper form"
 
 _BOX, _TIMES, _SPACE = "\u2610", "\u00d7", "\u00a0"
 _ROUNDS_A_TABLE = 8
+_LINES_A_PAGE = 42
 _DEEPEST_INDENT = 8
 _BAND_CENTRE = replace(styles.BAND, align="center")
 
@@ -40,7 +41,7 @@ def add_paper_form(book: Workbook, test: ScreeningTest, words: Description) -> N
             _add_running_total(page, test, screen, table)
         else:
             rounds = min(len(screen.stages), _ROUNDS_A_TABLE)
-            widths = (24, 22, *[max(9, 56 / rounds)] * rounds)
+            widths = (24, 22, *[max(9, 70 / rounds)] * rounds)
             page = _start(book, widths, words, _instructions(screen, table))
             _add_columns(page, test, screen, table)
     page.heading("Result")
@@ -135,12 +136,15 @@ def _add_columns(page: Page, test: ScreeningTest, screen: StagedScore, table: Po
         if first:
             page.sheet.row_breaks.append(Break(page.row))
             page.heading("If still undecided, copy the answers so far and go on")
-        page.add(
-            *(Entry(text, styles.HEADER) for text in ("Item", "Answer")),
-            *(Entry(names[at], styles.HEADER_CENTRE) for at in shown),
-        )
+        headings = [Entry(text, styles.HEADER) for text in ("Item", "Answer")]
+        headings += [Entry(names[at], styles.HEADER_CENTRE) for at in shown]
+        top = page.add(*headings)
         for own, stage in enumerate(screen.stages[: shown.stop]):
             for item in stage.items:
+                # Each table has its own headings, so Excel cannot be left to repeat them.
+                if page.row - top >= _LINES_A_PAGE:
+                    page.sheet.row_breaks.append(Break(page.row))
+                    top = page.add(*headings)
                 _add_item(page, test.features[item].title, table.lines[item], own, shown)
         page.add(Entry("Total", styles.BAND, 2), *[Entry(None, styles.BOX)] * len(shown), height=24)
         bounds = [_bounds(table.gates[at], at == count - 1) for at in shown]
