@@ -146,3 +146,11 @@ def test_a_check_is_cured_in_one_click_and_undone(step, analyst, session):
     session.undo()
     analyst.wait()
     assert "it is the outcome" in analyst.reads(step.checks)
+
+
+def test_typing_over_a_cell_completes_the_word_and_tab_keeps_it(step, analyst, session):
+    grid = step.table.grid
+    analyst.select(grid, "age", "pain", under="Cost")
+    analyst.press(grid, Qt.Key.Key_E)
+    analyst.press(grid.indexWidget(grid.currentIndex()), Qt.Key.Key_Tab)
+    assert [rows(session)[name].category for name in ("age", "pain")] == ["examination"] * 2

@@ -219,6 +219,7 @@ class _Editors(QStyledItemDelegate):
         if typing := box.lineEdit():
             typing.setText(index.data())
             typing.selectAll()
+            typing.textEdited.connect(lambda: box.setProperty("picked", True))
         box.activated.connect(self._picked)
         box.setProperty("picked", False)
         return box
@@ -231,11 +232,9 @@ class _Editors(QStyledItemDelegate):
         if isinstance(editor, QLineEdit) and editor.isModified():
             editor.setModified(False)
             model.setData(index, editor.text())
-        elif isinstance(editor, QComboBox):
-            typing = editor.lineEdit()
-            if editor.property("picked") or (typing and typing.isModified()):
-                editor.setProperty("picked", False)
-                model.setData(index, editor.currentText())
+        elif isinstance(editor, QComboBox) and editor.property("picked"):
+            editor.setProperty("picked", False)
+            model.setData(index, editor.currentText())
 
     def _picked(self) -> None:
         box = self.sender()
