@@ -99,7 +99,8 @@ def _check_staged(screen: StagedScore, count: int) -> None:
         _check_positions(stage.items, count, where)
         _need(len(stage.weights) == len(screen.terms), f"{where} lacks a weight for each term")
         _check_numbers([stage.intercept, *stage.weights, *astuple(calibration)], where)
-        _need(calibration.slope > 0, f"in {where} the risk does not rise with the score")
+        rises = calibration.slope > 1 / _LARGEST
+        _need(rises, f"in {where} the risk does not rise with the score")
 
 
 def _check_flowchart(screen: Flowchart, count: int) -> None:
