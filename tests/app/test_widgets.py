@@ -1,11 +1,12 @@
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from costscreen.app import theme
+from costscreen.app.dialogs import ask, file_to_save
 from costscreen.app.widgets import Label, RowsModel, TableView
 from costscreen.app.widgets.fields import NumberField
 from costscreen.app.widgets.plot import Plot
@@ -88,3 +89,23 @@ def test_text_has_the_contrast_that_wcag_asks_for(look):
     for pair in (*pairs, (look.on_accent, look.accent)):
         darker, lighter = sorted(map(luminance, pair))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"), [(Qt.Key.Key_Return, "Save"), (Qt.Key.Key_Escape, "Cancel")]
+)
+def test_a_question_defaults_to_its_first_answer_and_escapes_to_its_last(qtbot, key, answer):
+    QTimer.singleShot(0, lambda: qtbot.keyClick(QApplication.activeModalWidget(), key))
+    assert ask(None, "Save?", "", ["Save", "Don't save", "Cancel"]) == answer
+
+
+def test_a_name_typed_without_its_ending_gets_one(qtbot, tmp_path):
+    def type_name():
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit).setText(str(tmp_path / "ward"))
+        dialog.accept()
+
+    parent = QWidget()
+    qtbot.addWidget(parent)
+    QTimer.singleShot(0, type_name)
+    assert file_to_save(parent, "Save", "a.xlsx", "Excel (*.xlsx)") == tmp_path / "ward.xlsx"

@@ -29,6 +29,13 @@ def show_percentages(panel: pg.PlotItem) -> None:
     axis.setZValue(-1000)
 
 
+class _Axis(pg.AxisItem):
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        # Qt's SVG writer would keep the clip of whatever was painted last, and lose the lines.
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        super().paint(painter, *rest)
+
+
 class Plot(pg.GraphicsLayoutWidget):
     """Make panels with `add_panel`, and draw in `redraw`, which runs when the theme changes.
 
@@ -50,12 +57,13 @@ class Plot(pg.GraphicsLayoutWidget):
         self._restyle()
 
     def add_panel(self, row: int = 0, column: int = 0, **spans: int) -> pg.PlotItem:
-        panel = self.ci.addPlot(row, column, enableMenu=False, **spans)
+        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        panel = self.ci.addPlot(row, column, enableMenu=False, axisItems=axes, **spans)
         panel.setMouseEnabled(False, False)
         panel.hideButtons()
-        for side in ("left", "bottom"):
-            panel.getAxis(side).enableAutoSIPrefix(False)
-            panel.getAxis(side).setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6)
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickLength=0, maxTickLevel=0, tickTextOffset=6)
         self.panels.append(panel)
         self._restyle()
         return panel
@@ -85,7 +93,7 @@ class Plot(pg.GraphicsLayoutWidget):
         self.setBackground(theme.card)
         for panel in self.panels:
             for side in ("left", "bottom"):
-                panel.getAxis(side).setPen(theme.outline)
+                panel.getAxis(side).setPen(theme.outline, cosmetic=False)
                 panel.getAxis(side).setTextPen(theme.muted)
 
     def copy(self) -> None:

@@ -85,7 +85,9 @@ def _question_rows(test: ScreeningTest, screen: Flowchart) -> list[tuple[str, ..
         result = result_words(test.target, Result(risk >= test.cutoff))
         return f"Stop: {result} (risk {percent(risk)})"
 
-    rows = [("First", test.features[item].title, "", "", "") for item in screen.first_items]
+    rows: list[tuple[str, ...]] = [
+        ("First", test.features[item].title, "", "", "") for item in screen.first_items
+    ]
     for at, node in enumerate(screen.nodes):
         if question := node.question:
             words = question_words(question, test.features[question.feature])
