@@ -1,25 +1,23 @@
 """The four acquirers against fixed orders, logistic regression and DIME; and their speed.
 
-python -m benchmarks.acquirers DATA_FOLDER [episodes | TASK]...
+python -m benchmarks.acquirers [episodes | TASK]...
 """
 
-import sys
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import psutil
 from threadpoolctl import threadpool_limits
 
-from costscreen.cohort import Cohort, Outcome, Question, build_cohort, read_cost_sheet
+from benchmarks.support import accuracy_at, fold_seeds, load_task, print_table, run_parts
+from costscreen.cohort import Cohort
 from costscreen.methods.acquirers.episodes import Game
 from costscreen.methods.acquirers.inputs import draw_blueprint
 from costscreen.methods.acquirers.layers import Layers, first_weights, use_one_thread
 from costscreen.methods.acquirers.predictor import Predictor, Rows
 from costscreen.methods.method import Task
-from costscreen.records import read_records
 from costscreen.validation import MethodChoice, Settings
 from costscreen.validation.folds import outer_folds
 from costscreen.validation.jobs import Job
@@ -29,27 +27,21 @@ COSTS = np.linspace(0, 40, 161)
 
 
 @dataclass(frozen=True)
-class Case:
-    outcome: Outcome
-    # Half the cost at which DIME does best, and its balanced accuracy there.
-    cost: float
-    dime: float | None = None
-    dime_seconds: float | None = None
+class Dime:
+    """DIME's best balanced accuracy, half the cost at which it gets there, and a fit's seconds."""
+
+    accuracy: float
+    half_cost: float
+    seconds: float
 
 
-CASES = {
-    "older-adults": Case(Outcome("frail"), 9.4, 0.871, 51),
-    "diabetes": Case(Outcome("diabetes", ("diabetes",)), 9, 0.715, 117),
-    "heart": Case(Outcome("heart"), 12, 0.810, 339),
-    "hypertension": Case(Outcome("hypertension"), 9),
-    "residents": Case(Outcome("frail"), 7.3, 0.872, 9),
+DIME = {
+    "older-adults": Dime(0.871, 9.4, 51),
+    "diabetes": Dime(0.715, 9, 117),
+    "heart": Dime(0.810, 12, 339),
+    "hypertension": None,
+    "residents": Dime(0.872, 7.3, 9),
 }
-
-
-def load(data: Path, name: str) -> Cohort:
-    folder = data / "tasks" / name
-    question = Question(CASES[name].outcome, costs=read_cost_sheet(folder / "costs.csv"))
-    return build_cohort(read_records(folder / "records.csv"), question)
 
 
 def measure(cohort: Cohort, method: str, seed: int, cost: float) -> tuple[float, ...]:
@@ -65,46 +57,44 @@ def measure(cohort: Cohort, method: str, seed: int, cost: float) -> tuple[float,
         started = time.process_time()
         fits.append(job.fit(fold, watch, lambda previews: None))
         seconds.append(time.process_time() - started)
-    figures = [point.figures for point in job.curves(fits)[0].points]
-    costs, accuracy = np.array(
-        sorted((each.mean_cost.value, each.table.balanced_accuracy.value) for each in figures)
-    ).T
+    (curve,) = job.curves(fits)
     return (
-        np.interp(COSTS, costs, accuracy).mean(),
-        np.interp(cost, costs, accuracy),
-        figures[-1].auc.value,
+        accuracy_at(curve, COSTS).mean(),
+        float(accuracy_at(curve, cost)),
+        curve.points[-1].figures.auc.value,
         float(np.mean(seconds[:-1])),
         peak[0] / 1e6,
     )
 
 
-def accuracy_table(data: Path, name: str) -> Iterator[str]:
-    cohort, case = load(data, name), CASES[name]
-    seeds = range(5 if len(cohort) <= 10_000 else 1)
+def accuracy(task: str) -> None:
+    cohort, dime = load_task(task), DIME[task]
+    cost = dime.half_cost if dime else 9
 
-    def mean_over_seeds(method: str) -> np.ndarray:
-        return np.mean([measure(cohort, method, seed, case.cost) for seed in seeds], axis=0)
+    def over_seeds(method: str) -> np.ndarray:
+        return np.mean([measure(cohort, method, seed, cost) for seed in fold_seeds(cohort)], axis=0)
 
-    regression = mean_over_seeds("all-features")[2]
-    dime = f" DIME's best is {case.dime:.3f}." if case.dime else ""
-    yield f"\n{name}: logistic regression on all features has an AUC of {regression:.3f}.{dime}\n"
-    yield (
-        f"| method | mean over costs 0 to 40 | at {case.cost:g} | AUC less the regression's "
-        "| CPU s a fold | DIME's time / ours | peak MB |\n|---|---|---|---|---|---|---|"
+    def row(method: str) -> list[str]:
+        mean, at_cost, auc, seconds, peak = over_seeds(method)
+        cells = [method, f"{mean:.3f}", f"{at_cost:.3f}", f"{auc - regression:+.3f}"]
+        if method not in ACQUIRERS:
+            return [*cells, f"{seconds:.1f}", "", ""]
+        ratio = f"{dime.seconds / seconds:.0f}x" if dime else ""
+        return [*cells, f"{seconds:.1f}", ratio, f"{peak:.0f}"]
+
+    regression = over_seeds("all-features")[2]
+    best = f" DIME's best is {dime.accuracy:.3f}." if dime else ""
+    print(f"{task}: logistic regression on all features has an AUC of {regression:.3f}.{best}\n")
+    figures = ("mean over costs 0 to 40", f"at {cost:g}", "AUC less the regression's")
+    print_table(
+        ("method", *figures, "CPU s a fold", "DIME's time / ours", "peak MB"),
+        map(row, ("random", "cheapest-first", *ACQUIRERS)),
     )
-    for method in ("random", "cheapest-first", *ACQUIRERS):
-        mean, at_cost, auc, seconds, peak = mean_over_seeds(method)
-        neural = method in ACQUIRERS
-        ratio = f"{case.dime_seconds / seconds:.0f}x" if case.dime_seconds and neural else ""
-        yield (
-            f"| {method} | {mean:.3f} | {at_cost:.3f} | {auc - regression:+.3f} | {seconds:.1f} "
-            f"| {ratio} | {f'{peak:.0f}' if neural else ''} |"
-        )
 
 
-def episode_table(data: Path) -> Iterator[str]:
+def episodes() -> None:
     """The same game, played in a batch and played one episode at a time."""
-    cohort, rng = load(data, "diabetes"), np.random.default_rng(0)
+    cohort, rng = load_task("diabetes"), np.random.default_rng(0)
     blueprint = draw_blueprint("opportunistic", Task(cohort, ()))
     layout = blueprint.predictor_layout | blueprint.q_layout
     layers = Layers(layout, first_weights(layout, set(), rng))
@@ -117,21 +107,18 @@ def episode_table(data: Path) -> Iterator[str]:
             game.play(layers, at_once, 0.3, rng)
         return at_once * times / (time.process_time() - started)
 
-    alone = episodes_a_second(1, 500)
-    yield "\n| episodes at once | episodes a CPU second | ratio |\n|---|---|---|"
-    yield f"| 1 | {alone:,.0f} | 1x |"
-    for at_once in (1024, 4096):
-        speed = episodes_a_second(at_once, 32768 // at_once)
-        yield f"| {at_once:,} | {speed:,.0f} | {speed / alone:.0f}x |"
-
-
-def main(data: Path, wanted: list[str]) -> None:
-    use_one_thread()
-    with threadpool_limits(1):
-        for name in wanted or (*CASES, "episodes"):
-            for line in episode_table(data) if name == "episodes" else accuracy_table(data, name):
-                print(line, flush=True)
+    # The best of three, since other work on the machine only ever slows a run.
+    speeds = {
+        at_once: max(episodes_a_second(at_once, times) for _ in range(3))
+        for at_once, times in ((1, 300), (1280, 16), (4096, 5))
+    }
+    print_table(
+        ("episodes at once", "episodes a CPU second", "ratio"),
+        ((f"{n:,}", f"{speed:,.0f}", f"{speed / speeds[1]:.0f}x") for n, speed in speeds.items()),
+    )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    use_one_thread()
+    with threadpool_limits(1):
+        run_parts({task: partial(accuracy, task) for task in DIME} | {"episodes": episodes})

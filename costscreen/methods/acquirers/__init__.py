@@ -43,23 +43,23 @@ EXHAUSTIVE = _method(
     "exhaustive",
     "Exhaustive sensitivity",
     "A network tries every likely answer, and asks what would move the risk most for its cost.",
-    work=4.0,
+    work=2.5,
 )
 FACT = _method(
     "fact",
     "FACT",
     "An autoencoder guesses the missing answers, and asks what the risk is most sensitive to.",
-    work=4.0,
+    work=2.0,
 )
 OPPORTUNISTIC = _method(
     "opportunistic",
     "Opportunistic learning",
     "A network learns by trial which question changes its certainty most for its cost.",
-    work=4.0,
+    work=1.5,
 )
 REINFORCEMENT = _method(
     "reinforcement",
     "Reinforcement learning",
     "A network learns by trial when to buy an answer and when to decide.",
-    work=5.0,
+    work=2.5,
 )

@@ -16,7 +16,7 @@ _DROPOUT_SAMPLES = 4
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """Purchases, a row each."""
+    """Purchases, a row each. What comes next is kept only for a learner that looks ahead."""
 
     state: Tensor
     action: Tensor
@@ -77,21 +77,15 @@ class Game:
             everyone = np.arange(len(action))
             asked[everyone, action] = True
             next_sums, next_skip, next_state, next_log_odds = self._look(inputs, asked, penalty)
+            paid_for, prices = prices[everyone, action], self._prices(asked)
             if blueprint.decides:
                 reward = _errors_avoided(log_odds, next_log_odds)
-                total += (reward.numpy() - prices[everyone, action] / penalty) @ buys
+                total += (reward.numpy() - paid_for / penalty) @ buys
+                ahead = next_state, torch.from_numpy(prices / penalty[:, None]).float()
             else:
                 reward = self._change_in_certainty((sums, next_sums), (skip, next_skip), rng)
-            prices = self._prices(asked)
-            moves.append(
-                Moves(
-                    state,
-                    torch.from_numpy(action),
-                    reward,
-                    next_state,
-                    torch.from_numpy(prices / penalty[:, None]).float(),
-                )
-            )
+                ahead = torch.empty(0), torch.empty(0)
+            moves.append(Moves(state, torch.from_numpy(action), reward, *ahead))
             # An episode that would have decided has still made one move, to learn if it was right.
             buys[explores] |= rng.random(len(explores)) < 0.5
             going = np.flatnonzero((buys | (not blueprint.decides)) & (step + 1 <= length))

@@ -22,7 +22,7 @@ from costscreen.cohort import Cohort
 from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress
 from costscreen.screens import ScreeningTest
-from costscreen.study.unsaved_screen import UnsavedScreen
+from costscreen.study import UnsavedScreen
 from costscreen.validation.acquisition import (
     AcquisitionOrder,
     acquisition_order,
@@ -30,6 +30,7 @@ from costscreen.validation.acquisition import (
 )
 
 _MOST_BARS = 16
+_MOST_LINES = 24
 _LONGEST_NAME = 26
 _MIDDLE_SHADE = "#e8c55a"
 _NO_RECORDS = "The pictures need the records, outcome and costs that this test was designed on."
@@ -64,7 +65,9 @@ class AcquisitionPanel(Panel):
         self.which.addItems(["The chosen test", "The method that it was made from"])
         self.which.activated.connect(self._start)
         people = Label(
-            "A column for each of some unnamed people, cheapest first.", "muted", wrap=True
+            "Each column is one unnamed person, drawn at random. The cheapest come first.",
+            "muted",
+            wrap=True,
         )
         weights = Label("Weight in a logistic regression on all features.", "muted", wrap=True)
         self._cards = (
@@ -160,7 +163,14 @@ class OrderPlot(_FeaturePlot):
             heading.setPos(0, len(names))
             self._panel.addItem(heading)
             names.append("")
-            for at in members:
+            own = list(members)
+            # A long opening round is the same for everyone, and would crowd out the rest.
+            opening = [at for at in own if (order.rounds[:, at] == 1).all()]
+            if len(lines) > _MOST_LINES and len(opening) > 1:
+                lines[opening] = len(names)
+                names.append(f"{len(opening)} asked of everyone")
+                own = [at for at in own if at not in opening]
+            for at in own:
                 lines[at] = len(names)
                 names.append(self.pictures.names[order.features[at]])
         self._draw_cells(order.rounds, lines)
