@@ -15,7 +15,7 @@ from costscreen.validation import Goal, Settings, choose, validate
 
 # The table, the people drawn from it, and a budget.
 COHORTS = [("older-adults", 120, 20), ("older-adults", 500, 20), ("hypertension", 300, 20)]
-OTHERS = 6000
+OTHERS = 7400
 
 
 def repeats_of(task: str, people: int, budget: float, repeats: int):

@@ -7,7 +7,12 @@ import numpy as np
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress
 from costscreen.methods.method import Preview, Task
-from costscreen.methods.training import deficit_directions, graded_outcome, search_rows
+from costscreen.methods.training import (
+    deficit_directions,
+    equal_deficits,
+    graded_outcome,
+    search_rows,
+)
 from costscreen.methods.tree_nodes import flowchart_nodes
 from costscreen.models.calibration import Calibration, calibrate
 from costscreen.models.encoding import Style, learn_encoding, significant
@@ -56,7 +61,10 @@ class FixedLists:
 
     def greedy_order(self, start: Flags, progress: Progress) -> list[int]:
         matrix = self._encoding.matrix(self._task.cohort.values[self._rows])
-        selection = ForwardSelection(self._encoding, matrix, self._search_target, self._weights)
+        alike = equal_deficits(self._task.cohort, self._encoding)
+        selection = ForwardSelection(
+            self._encoding, matrix, self._search_target, self._weights, alike
+        )
         return greedy_order(selection, self._task.cohort.costs, start, progress)
 
     def loss(self, features: Flags) -> float:

@@ -61,6 +61,12 @@ def deficit_directions(cohort: Cohort, encoding: Encoding) -> Floats:
     return directions
 
 
+def equal_deficits(cohort: Cohort, encoding: Encoding) -> Floats:
+    """`deficit_directions` for the yes/no deficits of an index, which all count the same."""
+    plain = [cohort.features[term.feature].kind == "yes_no" for term in encoding.terms]
+    return deficit_directions(cohort, encoding) * [0, *plain] * (cohort.index_above is not None)
+
+
 def _direction(worth: Floats | Flags, scores: Floats) -> float:
     """Which way the scores run with `worth`; 0 if both ways, as for "too thin or too heavy"."""
     steps = np.diff(scores[np.lexsort((scores, worth))])

@@ -9,15 +9,29 @@ from costscreen.models.encoding import Encoding
 from costscreen.models.solver import hessian_at, ridge, solve
 from costscreen.stats.logit import expit
 
+# How far coefficients that are believed alike really differ, as a share of their mean.
+_ALIKE_SPREAD = 0.15
+
 
 class ForwardSelection:
     """A growing logistic model that knows what each other feature would add to it.
 
     Gains are score tests, so no candidate is ever fitted: a step costs one small fit and some
     algebra on a Hessian of all the columns.
+
+    `alike`, (columns,), is 1 or -1 for columns believed to share one coefficient, as an index's
+    deficits do. Theirs are drawn together, so that a small sample's luck does not set the order.
     """
 
-    def __init__(self, encoding: Encoding, matrix: Floats, target: Floats, weights: Floats) -> None:
+    def __init__(
+        self,
+        encoding: Encoding,
+        matrix: Floats,
+        target: Floats,
+        weights: Floats,
+        alike: Floats | None = None,
+    ) -> None:
+        self._alike = np.zeros(len(matrix)) if alike is None else alike
         self._encoding, self._matrix, self._target = encoding, matrix, target
         self._owner = np.append(-1, encoding.owner)
         self._penalty = ridge(len(matrix))
@@ -64,15 +78,29 @@ class ForwardSelection:
         gains = np.where(candidates, 0.0, -np.inf)
         sizes = np.bincount(self._owner[1:], minlength=len(candidates))
         starts = 1 + np.cumsum(sizes) - sizes
+        steadied, shared = self._steadied_gradient(candidates)
         for size in np.unique(sizes[candidates & (sizes > 0)]):
-            alike = np.flatnonzero(candidates & (sizes == size))
-            columns = starts[alike, None] + np.arange(size)
+            features = np.flatnonzero(candidates & (sizes == size))
+            columns = starts[features, None] + np.arange(size)
             inverse = np.linalg.inv(self._left[columns[:, :, None], columns[:, None, :]])
-            gradient = self._gradient[columns]
-            freedom = size - np.einsum("fii,fi->f", inverse, self._penalty[columns])
-            gains[alike] = np.einsum("fi,fij,fj->f", gradient, inverse, gradient)
-            gains[alike] -= self._noise * freedom
+            gradient, freedom = steadied[columns], size - shared[columns].sum(axis=1)
+            freedom = freedom - np.einsum("fii,fi->f", inverse, (self._penalty * ~shared)[columns])
+            gains[features] = np.einsum("fi,fij,fj->f", gradient, inverse, gradient)
+            gains[features] -= self._noise * freedom
         return gains
+
+    def _steadied_gradient(self, candidates: Flags) -> tuple[Floats, Flags]:
+        """The gradient with the alike columns drawn to their mean, and those columns."""
+        gradient = self._gradient.copy()
+        shared = (self._alike != 0) & candidates[self._owner]
+        if shared.any():
+            sign, information = self._alike[shared], self._left.diagonal()[shared]
+            own = sign * gradient[shared] / information
+            mean = np.average(own, weights=information)
+            spread = (_ALIKE_SPREAD * mean) ** 2 + 1e-12
+            trust = spread / (spread + self._noise / information)
+            gradient[shared] = sign * information * (mean + trust * (own - mean))
+        return gradient, shared
 
     def _absorb(self, columns: Ints) -> None:
         across = self._left[columns]

@@ -16,6 +16,13 @@ class Estimate:
     low: float
     high: float
 
+    def widened(self, design_effect: float) -> "Estimate":
+        """The interval for a variance that many times as large."""
+        low, high = (
+            self.value + design_effect**0.5 * (x - self.value) for x in (self.low, self.high)
+        )
+        return Estimate(self.value, low, high)
+
     def lowered(self, amount: float) -> "Estimate":
         """A proportion and its interval, moved down by `amount`."""
         return Estimate(

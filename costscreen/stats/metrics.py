@@ -5,6 +5,7 @@ same people add no precision.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,11 @@ class TwoByTwo:
     false_negative: float
     false_positive: float
     true_negative: float
+    # The last two widen the intervals of a test that was refitted after its people were counted.
+    # Each person is worth 1 / design_effect of an independent one.
+    design_effect: float = 1.0
+    # The intervals also span a test with this much more sensitivity and less specificity.
+    tilt: float = 0.0
 
     @property
     def positives(self) -> float:
@@ -36,31 +42,61 @@ class TwoByTwo:
 
     @property
     def sensitivity(self) -> Estimate:
-        return wilson(self.true_positive, self.positives)
+        return self.spanning(lambda table: wilson(table.true_positive, table.positives))
 
     @property
     def specificity(self) -> Estimate:
-        return wilson(self.true_negative, self.negatives)
+        return self.spanning(lambda table: wilson(table.true_negative, table.negatives))
 
     @property
     def ppv(self) -> Estimate | None:
         """None where the test refers nobody."""
-        referred = self.true_positive + self.false_positive
-        return wilson(self.true_positive, referred) if referred else None
+        if not self.true_positive + self.false_positive:
+            return None
+        return self.spanning(lambda t: wilson(t.true_positive, t.true_positive + t.false_positive))
 
     @property
     def npv(self) -> Estimate | None:
         """None where the test refers everybody."""
-        cleared = self.true_negative + self.false_negative
-        return wilson(self.true_negative, cleared) if cleared else None
+        if not self.true_negative + self.false_negative:
+            return None
+        return self.spanning(lambda t: wilson(t.true_negative, t.true_negative + t.false_negative))
 
     @property
     def accuracy(self) -> Estimate:
-        return wilson(self.true_positive + self.true_negative, self.people)
+        return self.spanning(lambda t: wilson(t.true_positive + t.true_negative, t.people))
 
     @property
     def balanced_accuracy(self) -> Estimate:
-        return mean_of_two(self.sensitivity, self.specificity)
+        return self.spanning(
+            lambda t: mean_of_two(
+                wilson(t.true_positive, t.positives), wilson(t.true_negative, t.negatives)
+            )
+        )
+
+    def spanning(self, estimate: Callable[["TwoByTwo"], Estimate]) -> Estimate:
+        """An estimate made for independent people, widened by the design effect and the tilt."""
+        own = estimate(self._effective(0.0))
+        if not self.tilt:
+            return own
+        tilted = estimate(self._effective(self.tilt))
+        return Estimate(own.value, min(own.low, tilted.low), max(own.high, tilted.high))
+
+    def _effective(self, tilt: float) -> "TwoByTwo":
+        # A tilt stops just short of emptying a cell, so that every estimate stays defined.
+        found = np.clip(
+            tilt * self.positives, -0.99 * self.true_positive, 0.99 * self.false_negative
+        )
+        alarms = np.clip(
+            tilt * self.negatives, -0.99 * self.false_positive, 0.99 * self.true_negative
+        )
+        cells = (
+            self.true_positive + found,
+            self.false_negative - found,
+            self.false_positive + alarms,
+            self.true_negative - alarms,
+        )
+        return TwoByTwo(*(float(cell / self.design_effect) for cell in cells))
 
 
 def two_by_two(positive: Flags, referred: Flags, weights: Floats) -> TwoByTwo:

@@ -18,6 +18,9 @@ _NEAR_BEST = 0.01
 _RESAMPLES = 400
 # Fewer resamples do for a large cohort, where there is little to correct.
 _RESAMPLED_ROWS = 6_000_000
+# Folds share training people, and the refitted test is none of theirs, so held-out people are
+# worth less than independent ones. benchmarks/picking.py checks the coverage that this gives.
+_DESIGN_EFFECT = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,12 +144,29 @@ class _Contest:
 
 
 def _corrected(point: Point, rivals: Sequence[Point], goal: Goal, truth: Truth) -> Figures:
-    """Bootstrap bias correction (Tsamardinos et al., 2018). It never raises a figure.
+    """What to expect of the point's refitted test. No figure is ever raised."""
+    figures, table = point.figures, point.figures.table
+    optimism = _optimism(point, rivals, goal, truth) if len(rivals) > 1 else np.zeros(2)
+    lost, misjudged = float(optimism[0] * table.positives), float(optimism[1] * table.negatives)
+    return replace(
+        figures,
+        table=TwoByTwo(
+            table.true_positive - lost,
+            table.false_negative + lost,
+            table.false_positive + misjudged,
+            table.true_negative - misjudged,
+            _DESIGN_EFFECT,
+            figures.refit_tilt,
+        ),
+        auc=figures.auc.widened(_DESIGN_EFFECT).lowered(float(optimism.mean())),
+    )
+
+
+def _optimism(point: Point, rivals: Sequence[Point], goal: Goal, truth: Truth) -> Floats:
+    """In sensitivity and specificity, by bootstrap bias correction (Tsamardinos et al., 2018).
 
     The choice is made again on resampled people, and judged on those that the resample missed.
     """
-    if len(rivals) < 2:
-        return point.figures
     contest = _Contest(rivals, goal)
     drawn, missed = _resampled_rates(rivals, truth)
     winners = [contest.winner(rates) for rates in drawn]
@@ -156,18 +176,7 @@ def _corrected(point: Point, rivals: Sequence[Point], goal: Goal, truth: Truth) 
     own = np.array([table.sensitivity.value, table.specificity.value])
     # Other winners strike another balance, so their shortfall is shared between the two rates.
     shortfall = max(0.0, float((own - on_everyone).mean()))
-    optimism = np.clip(on_everyone - on_missed + shortfall, 0, own)
-    lost, misjudged = float(optimism[0] * table.positives), float(optimism[1] * table.negatives)
-    return replace(
-        point.figures,
-        table=TwoByTwo(
-            table.true_positive - lost,
-            table.false_negative + lost,
-            table.false_positive + misjudged,
-            table.true_negative - misjudged,
-        ),
-        auc=point.figures.auc.lowered(float(optimism.mean())),
-    )
+    return np.clip(on_everyone - on_missed + shortfall, 0, own)
 
 
 def _resampled_rates(points: Sequence[Point], truth: Truth) -> tuple[Floats, Floats]:

@@ -58,6 +58,9 @@ class Figures:
     incomplete: float
     # The share put in the right class, where the outcome has three or more and the test tells.
     class_accuracy: Estimate | None = None
+    # How much sensitivity the test refitted on everyone gains, and specificity it loses, beside
+    # the folds' tests. Its cut-off may fall on the other side of a common score.
+    refit_tilt: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,8 @@ from costscreen.methods.options import parse_options
 from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS, find_method
 from costscreen.screens import ScreeningTest
 from costscreen.validation.curve import Curve, Point, Truth
-from costscreen.validation.scoring import Trial, pool_point, try_tests
+from costscreen.validation.scoring import Trial, own_rows, pool_point, try_tests
 from costscreen.validation.settings import EFFORTS, MethodChoice, Settings
-
-# Enough people to draw a pathway from.
-_PATHWAY_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +53,7 @@ class Job:
         """Design without the fold's people, then test them. Returns a Fit for each curve."""
         cohort, settings, final = self._cohort, self._settings, fold == self.fits - 1
         held_out = self._truth.fold == fold
-        sample = slice(None, None, -(-len(cohort) // _PATHWAY_ROWS))
-        people = cohort.values[sample] if final else cohort.values[held_out]
+        people = cohort.values[own_rows(len(cohort))] if final else cohort.values[held_out]
         task = Task(
             cohort.take(np.flatnonzero(~held_out)),
             self._budgets,
@@ -111,7 +107,7 @@ class Job:
         points, before = [], None
         for position, budget in enumerate(self._budgets):
             trials, test = [fold.trials[position] for fold in folds], final.tests[position]
-            if [test, *trials] != before or budget == self._settings.goal.budget:
+            if [test, *trials] != before or (self._wanted and budget == self._settings.goal.budget):
                 own = final.trials[position] if final.trials else None
                 points.append(pool_point(self._cohort, self._truth, budget, trials, test, own))
             before = [test, *trials]

@@ -1,7 +1,7 @@
 """Give each fold's tests to its held-out people, and pool the folds into points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from costscreen.screens import Result, Results, ScreeningTest, administer
 from costscreen.stats.intervals import weighted_mean, wilson
 from costscreen.stats.metrics import auc, two_by_two
 from costscreen.validation.curve import Figures, HeldOut, Point, Stop, Truth
+
+# Enough people to draw a pathway from.
+_OWN_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +88,22 @@ def pool_point(
     )
     held_out, figures = measure(cohort, pooled)
     pathway = () if own is None else _pathway(own)
+    if own is not None:
+        figures = replace(figures, refit_tilt=_tilt(own, held_out, truth))
     return Point(budget, figures, held_out, test, pooled.asked_share, pathway)
+
+
+def own_rows(rows: int) -> slice:
+    """The training rows that a refitted test is given to."""
+    return slice(None, None, -(-rows // _OWN_ROWS))
+
+
+def _tilt(own: Trial, held_out: HeldOut, truth: Truth) -> float:
+    """Having seen its rows, a test refers more cases and fewer others. In the mean that cancels."""
+    rows = own_rows(len(truth.positive))
+    more = (own.result != Result.NEGATIVE) * 1.0 - held_out.referred[rows]
+    sides = (truth.positive[rows], ~truth.positive[rows])
+    return float(np.mean([more[side].mean() for side in sides if side.any()]))
 
 
 def _pathway(trial: Trial) -> tuple[Stop, ...]:

@@ -10,7 +10,7 @@ from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
 from costscreen.methods.staged.index_count import index_count
 from costscreen.methods.staged.ladder import Ladder, Rung, build_ladder, collected_by
-from costscreen.methods.training import deficit_directions, search_rows
+from costscreen.methods.training import deficit_directions, equal_deficits, search_rows
 from costscreen.models.calibration import calibrate
 from costscreen.models.encoding import learn_encoding, significant
 from costscreen.models.linear import LinearSubsets
@@ -49,7 +49,8 @@ class StageModels:
         """
         task, costs, (rows, weights) = self._task, self._task.cohort.costs, self._sample
         matrix = self._encoding.matrix(task.cohort.values[rows])
-        selection = ForwardSelection(self._encoding, matrix, self._target[rows], weights)
+        alike = equal_deficits(task.cohort, self._encoding)
+        selection = ForwardSelection(self._encoding, matrix, self._target[rows], weights, alike)
         chosen = self._opening(selection, progress)
         rounds = [tuple(np.flatnonzero(chosen).tolist())]
         cap = np.inf if task.cap is None else task.cap + SLACK

@@ -23,6 +23,7 @@ from costscreen.stats.logit import logit
 # The smallest points that leave at most this share of the score's variance as rounding error.
 _ROUNDING_ERROR = 0.004
 _MOST_POINTS = 30
+_LONGEST_RATING = 6
 _STACKED_ROWS = 15_000
 # Staged tests at neighbouring budgets give much the same card, so only so many are rounded.
 _STAGED_CARDS = 10
@@ -108,7 +109,7 @@ class _Cards:
         terms = encoding.matrix(cohort.values)[1:, row] * known
         by_stage = (stage == np.arange(stages)[:, None]).astype(float)
         target, weights = risks[stage, row], self._weights[row]
-        directions = np.append(deficit_directions(cohort, encoding), np.zeros(stages))
+        directions = np.append(self._directions(encoding, risks, collected), np.zeros(stages))
         penalty = ridge(len(directions), 0.05)
         steepness = np.ones(stages)
         # Later stages are surer of the same points, so each gets a slope, fitted in turn.
@@ -123,6 +124,24 @@ class _Cards:
         doubt = weights * target * (1 - target)
         means = (terms * doubt) @ by_stage.T / np.maximum(by_stage @ doubt, 1e-12)
         return exact, (terms - means[:, stage]) * np.sqrt(doubt)
+
+    def _directions(self, encoding: Encoding, risks: Floats, collected: Flags) -> Floats:
+        """A deficit never lowers the score, and the points for a short rating run one way.
+
+        Points that go up and then down along a rating are mostly noise, and look wrong on paper.
+        """
+        cohort = self._cohort
+        directions = deficit_directions(cohort, encoding)
+        for feature in np.flatnonzero(collected[-1]):
+            answers = cohort.values[:, feature]
+            seen = ~np.isnan(answers)
+            if 2 < len(np.unique(answers[seen])) <= _LONGEST_RATING:
+                risk = risks[collected[:, feature].argmax(), seen]
+                trend = np.sign((answers[seen] - answers[seen].mean()) @ risk)
+                for position in np.flatnonzero(encoding.owner == feature):
+                    if encoding.terms[position].shape == "from" and not directions[1 + position]:
+                        directions[1 + position] = trend
+        return directions
 
 
 def _slopes(total: Floats, log_odds: Floats, weights: Floats) -> Floats:
