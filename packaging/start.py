@@ -84,7 +84,7 @@ def set_up():
     step("Installing costscreen", [*pip, "--quiet", "--no-deps", "--editable", ROOT], cure)
     step(
         "Compiling the methods, so that the first run is quick",
-        [PYTHON, ROOT / "packaging" / "warm_up.py"],
+        [PYTHON, "-m", "costscreen.study.warm_up"],
         "The message above says why.",
     )
     STAMP.write_text("\n".join(wanted), "utf-8")

@@ -48,6 +48,10 @@ class Application(QApplication):
     def _furnish(self) -> None:
         self.window.furnish()
         self._pacing.settle()
+        from costscreen.study.warm_up import warm_up_once
+
+        # At the first launch, compile while the analyst reads, and not when they press Run.
+        Runner(self).start(warm_up_once, lambda _: None, lambda _: None)
 
 
 def launch(arguments: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """Check a loaded test before it is used: the compiled kernels trust every position in it."""
 
 from collections.abc import Iterable
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -41,7 +41,7 @@ def check_evidence(evidence: Evidence) -> None:
     for figures in (evidence.figures, *original):
         table = figures.table
         _need(
-            all(0 <= cell < _LARGEST for cell in astuple(table))
+            all(0 <= cell < _LARGEST for cell in astuple(replace(table, tilt=abs(table.tilt))))
             and min(table.positives, table.negatives) > 1e-6,
             "its two-by-two table does not hold people of both kinds",
         )
