@@ -84,6 +84,7 @@ def _icare(arguments: argparse.Namespace, console: Console) -> "ScreeningTest":
     from costscreen.api.question import question_of
     from costscreen.api.reading import Import
     from costscreen.cohort import Outcome, build_cohort, check_cohort, read_cost_sheet
+    from costscreen.cohort.information import informative_features
     from costscreen.methods.icare import ICARE, IcareOptions
     from costscreen.methods.method import Task
     from costscreen.methods.options import parse_options
@@ -117,7 +118,7 @@ def _icare(arguments: argparse.Namespace, console: Console) -> "ScreeningTest":
         console.note(finding.message)
     console.note("These risks are not validated here. For figures, run: design --method icare")
     task = Task(
-        cohort,
+        cohort.only(informative_features(cohort)),
         (cohort.costs.total if goal.budget is None else goal.budget,),
         min_sensitivity=goal.min_sensitivity,
         cap=goal.cap,

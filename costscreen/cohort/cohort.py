@@ -77,6 +77,8 @@ class Cohort:
     deficits: Deficits | None = None
     flow: Flow = field(default_factory=Flow)
     dropped: tuple[Dropped, ...] = ()
+    # From the cost sheet. Above 0, each fit chooses from only some of the features.
+    min_information: float = 0.0
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -112,6 +114,27 @@ class Cohort:
         if self.deficits is None or self.index_above is None:
             return None
         return np.nan_to_num(self.deficits.scores - (self.index_above + TIE))
+
+    def only(self, features: Ints) -> "Cohort":
+        """The same people with these features, given by their rising positions."""
+        if len(features) == len(self.features):
+            return self
+        # The spare last entry is where a deficit's -1 leads.
+        moved = np.full(len(self.features) + 1, -1)
+        moved[features] = np.arange(len(features))
+        deficits = self.deficits
+        return replace(
+            self,
+            features=tuple(self.features[each] for each in features),
+            values=self.values.take(features, axis=1),
+            costs=self.costs.only(features.tolist()),
+            deficits=deficits and replace(deficits, features=moved[deficits.features]),
+        )
+
+    def as_seen_by(self, features: tuple[Column, ...]) -> "Cohort":
+        """With a test's features only, so that the test's positions hold in it."""
+        wanted = set(features)
+        return self.only(np.flatnonzero([column in wanted for column in self.features]))
 
     def take(self, rows: Ints) -> "Cohort":
         return replace(

@@ -1,6 +1,6 @@
 """What collecting features costs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,21 @@ class Costs:
         """What each feature would add to each set: (..., features) -> (..., features)."""
         unopened = (collected @ self._membership) == 0
         return (self._prices + (unopened * self._charges) @ self._membership.T) * ~collected
+
+    def only(self, features: list[int]) -> "Costs":
+        """The prices of these features, in their new positions."""
+        moved = {old: new for new, old in enumerate(features)}
+
+        def kept(positions: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(moved[old] for old in positions if old in moved)
+
+        groups = (replace(group, members=kept(group.members)) for group in self.groups)
+        return replace(
+            self,
+            prices=tuple(self.prices[old] for old in features),
+            groups=tuple(group for group in groups if group.members),
+            always=kept(self.always),
+        )
 
     @property
     def total(self) -> float:

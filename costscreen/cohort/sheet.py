@@ -39,6 +39,8 @@ class CostSheet:
     survey: tuple[tuple[str, float], ...] = ()
     # What the reader passed over in the file, such as a row headed "Total".
     notes: tuple[str, ...] = ()
+    # Each fit uses only the features with this much mutual information, in nats, in its own rows.
+    min_information: float = 0.0
 
     def __post_init__(self) -> None:
         twice = [name for name, rows in Counter(self.features).items() if rows > 1]

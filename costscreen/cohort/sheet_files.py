@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from costscreen.cohort.sheet import CATEGORY_COSTS, CostRow, CostSheet, Use
-from costscreen.cohort.tables import unguarded, write_table
+from costscreen.cohort.tables import Rows, unguarded, write_table
 from costscreen.cohort.words import listed, plain, yes_or_no
 from costscreen.common.errors import InputError
 from costscreen.records import Source, Table, fold, read_table
 
 _HEADINGS = ("feature", "cost", "group", "group_cost", "deficit", "use")
 # Written only where they have something to say.
-_EXTRA_HEADINGS = ("survey_category", "unit")
+_EXTRA_HEADINGS = ("survey_category", "unit", "min_information")
 _USES: dict[str, Use] = {"": "", "if worth it": "", "always": "always", "never": "never"}
 _MOST_ROWS = 10_000
 
@@ -26,7 +26,7 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
     table = read_table(path if isinstance(path, Source) else Source(os.fspath(path)))
     rows: dict[str, tuple[CostRow, _Line]] = {}
     charges: dict[str, tuple[str, float, int]] = {}
-    unit = ""
+    unit, information = "", 0.0
     for line in _lines(table):
         row = line.cost_row()
         if earlier := rows.get(fold(row.feature)):
@@ -40,6 +40,7 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
                     f'differs from the charge for "{row.group}" in row {first[2]}. Give it one.',
                 )
         unit = unit or line.text["unit"]
+        information = line.min_information(information)
     if not rows:
         raise InputError(f"{table.name} lists no features. Add a row for each candidate feature.")
     # A group's charge need be typed only once.
@@ -48,12 +49,15 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
         group, charge, _ = charges.get(_group_key(row), (row.group, 0.0, 0))
         charged.append(replace(row, group=group, group_cost=charge))
     survey = {row.category: row.cost for row, line in rows.values() if line.surveyed}
-    return CostSheet(
-        tuple(charged), unit or CostSheet.unit, tuple(sorted(survey.items())), table.notes
-    )
+    unit = unit or CostSheet.unit
+    return CostSheet(tuple(charged), unit, tuple(sorted(survey.items())), table.notes, information)
 
 
 def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
+    write_table(Path(path), "Costs", cost_sheet_rows(sheet))
+
+
+def cost_sheet_rows(sheet: CostSheet) -> Rows:
     lines: list[tuple[object, ...]] = []
     for row in sheet.rows:
         standard = CATEGORY_COSTS.get(row.category) == row.cost
@@ -67,13 +71,15 @@ def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
                 row.use,
                 "" if standard else row.category,
                 "" if lines or sheet.unit == CostSheet.unit else sheet.unit,
+                # On every row, so that deleting one in Excel does not lose it.
+                sheet.min_information or "",
             )
         )
     table = [_HEADINGS + _EXTRA_HEADINGS, *lines]
     used = [
         at for at, name in enumerate(table[0]) if name in _HEADINGS or any(c[at] for c in lines)
     ]
-    write_table(Path(path), "Costs", [[line[at] for at in used] for line in table])
+    return [[line[at] for at in used] for line in table]
 
 
 def _group_key(row: CostRow) -> str:
@@ -114,6 +120,16 @@ class _Line:
             category = fold(text["survey_category"]) if self.surveyed else ""
         return CostRow(text["feature"], cost, category, text["group"], charge, deficit, use)
 
+    def min_information(self, earlier: float) -> float:
+        if not self.text["min_information"]:
+            return earlier
+        threshold = self.amounts["min_information"]
+        if not 0 <= threshold <= 1:
+            raise self.error("min_information", "should be from 0 to 1, such as 0.002, or blank.")
+        if earlier and threshold != earlier:
+            raise self.error("min_information", "differs from an earlier row. Give one value.")
+        return threshold
+
     def _amount(self, heading: str, alternatives: str) -> float:
         if not 0 <= self.amounts[heading] < math.inf:
             raise self.error(
@@ -144,7 +160,8 @@ def _lines(table: Table) -> Iterator[_Line]:
             )
     blank = np.full(len(table), "")
     texts = {key: table.text(theirs[key]) if key in theirs else blank for key in ours}
-    amounts = {key: table.numbers(theirs[key]) for key in ("cost", "group_cost") if key in theirs}
+    numeric = ("cost", "group_cost", "min_information")
+    amounts = {key: table.numbers(theirs[key]) for key in numeric if key in theirs}
     for at, number in enumerate(table.row_numbers.tolist()):
         text = {key: unguarded(str(cells[at])) for key, cells in texts.items()}
         if any(text.values()):

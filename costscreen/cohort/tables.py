@@ -26,12 +26,16 @@ def write_table(path: Path, title: str, rows: Rows, heading_row: int = 1) -> Non
         add_sheet(book, title, rows, heading_row)
         save_workbook(book, path)
     elif path.suffix.lower() == ".csv":
-        text = io.StringIO()
-        csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in rows)
-        # Without the byte order mark, Excel garbles accents.
-        write_file(path, text.getvalue().encode("utf-8-sig"))
+        write_file(path, csv_content(rows))
     else:
         raise InputError(f"{path} cannot be written. Give it a name that ends in .xlsx or .csv.")
+
+
+def csv_content(rows: Rows) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in rows)
+    # Without the byte order mark, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig")
 
 
 def unguarded(text: str) -> str:

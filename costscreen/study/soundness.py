@@ -26,7 +26,9 @@ def _sound_run(run: Run) -> bool:
 
 def _sound_curve(curve: Curve) -> bool:
     rows = len(curve.truth.fold)
-    return bool(curve.points) and all(_sound_point(point, rows) for point in curve.points)
+    return bool(curve.points) and all(
+        _sound_point(point, rows, curve.exportable) for point in curve.points
+    )
 
 
 def _sound_truth(truth: Truth) -> bool:
@@ -42,12 +44,15 @@ def _sound_truth(truth: Truth) -> bool:
     )
 
 
-def _sound_point(point: Point, rows: int) -> bool:
+def _sound_point(point: Point, rows: int, exportable: bool) -> bool:
     held_out, table, test = point.held_out, point.figures.table, point.test
     features = len(test.features)
     return (
         _are((held_out.result, held_out.risk, held_out.cost), "iff", rows)
-        and point.asked_share.shape[1:] == (features,)
+        and point.asked_share.ndim == 2
+        # A network or a pool of cases may have only some of the features that the folds had.
+        and point.asked_share.shape[1] >= features
+        and (point.asked_share.shape[1] == features or not exportable)
         and all(0 <= item < features for item in test.screen.items)
         and all(0 <= cell <= rows + 1 for cell in astuple(table))
         and min(table.positives, table.negatives) > 1e-6

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
+from costscreen.cohort.information import informative_features
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK, budget_grid
@@ -17,6 +18,7 @@ from costscreen.screens import ScreeningTest
 from costscreen.validation.curve import Curve, Point, Truth
 from costscreen.validation.scoring import Trial, own_rows, pool_point, try_tests
 from costscreen.validation.settings import EFFORTS, MethodChoice, Settings
+from costscreen.validation.widening import widened_tests, widened_trials
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +56,12 @@ class Job:
         cohort, settings, final = self._cohort, self._settings, fold == self.fits - 1
         held_out = self._truth.fold == fold
         people = cohort.values[own_rows(len(cohort))] if final else cohort.values[held_out]
+        training = cohort.take(np.flatnonzero(~held_out))
+        kept = informative_features(training)
+        narrowed = len(kept) < len(cohort.features)
+        people = people.take(kept, axis=1) if narrowed else people
         task = Task(
-            cohort.take(np.flatnonzero(~held_out)),
+            training.only(kept),
             self._budgets,
             seed=int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0]),
             min_sensitivity=settings.goal.min_sensitivity,
@@ -74,7 +80,10 @@ class Job:
                 tests = conversion.convert(task, tests)
             tried = not final or self._exportable(step)
             trials = try_tests(tests, people, part_of(part, 0.85, 1)) if tried else []
-            fits.append(Fit(tests if final else [], trials))
+            own = tests if final else []
+            if narrowed:
+                own, trials = widened_tests(own, kept, cohort), widened_trials(trials, kept, cohort)
+            fits.append(Fit(own, trials))
         return fits
 
     def curves(self, fits: Sequence[list[Fit]]) -> list[Curve]:
@@ -111,6 +120,10 @@ class Job:
                 own = final.trials[position] if final.trials else None
                 points.append(pool_point(self._cohort, self._truth, budget, trials, test, own))
             before = [test, *trials]
+        if len(points) == 1:
+            # A test that ignores budgets stands at what it costs.
+            cost = points[0].figures.mean_cost.value
+            return (replace(points[0], budget=max(points[0].budget, cost)),)
         return tuple(points)
 
 

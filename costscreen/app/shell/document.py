@@ -16,6 +16,7 @@ from costscreen.common.progress import Progress
 from costscreen.study import (
     EXAMPLE_SOURCE,
     STUDY_SUFFIX,
+    Inputs,
     SourceStatus,
     Study,
     check_sources,
@@ -70,6 +71,9 @@ class Document(QObject):
 
     def open_example(self) -> None:
         self.leave(lambda: self._begin(Study(example_inputs())))
+
+    def begin_with(self, inputs: Inputs) -> None:
+        self.leave(lambda: self._begin(Study(inputs)))
 
     def ask_to_open(self) -> None:
         if path := dialogs.file_to_open(self._window, "Open a study", _KINDS):

@@ -31,6 +31,7 @@ class Menus(QObject):
         add_action(file, "Open the &example", document.open_example)
         file.addSeparator()
         add_action(file, "Open re&cords…", workspace.ask_for_records, "Ctrl+Shift+O")
+        add_action(file, "Import N&HANES…", workspace.import_nhanes)
         self._find = add_action(file, "&Find moved records…", document.find_records)
         self._reload = add_action(file, "Read the records a&gain", session.reload)
         file.addSeparator()

@@ -100,6 +100,14 @@ class Workspace(QStackedWidget):
         if path := dialogs.file_to_open(self, "Open records", RECORDS_KINDS):
             self.show_titled("Records").open_file(path)
 
+    def import_nhanes(self) -> None:
+        from costscreen.app.nhanes import NhanesDialog
+
+        dialog = NhanesDialog(self)
+        dialog.imported.connect(self.document.begin_with)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
     def open_files(self, files: Sequence[Path]) -> None:
         self._dropping.open(files)
 
