@@ -39,6 +39,8 @@ def sign_and_notarise(image):
     subprocess.run(["codesign", "--timestamp", "--sign", identity, image], check=True)
     if profile := os.environ.get("MACOS_NOTARY_PROFILE"):
         submit = ["xcrun", "notarytool", "submit", image, "--keychain-profile", profile, "--wait"]
+        if keychain := os.environ.get("MACOS_NOTARY_KEYCHAIN"):
+            submit += ["--keychain", keychain]
         subprocess.run(submit, check=True)
         # This fails unless Apple accepted the image.
         subprocess.run(["xcrun", "stapler", "staple", image], check=True)

@@ -3,7 +3,8 @@
 python packaging/wine.py FOLDER                  the main job, then the tests
 python packaging/wine.py FOLDER tests/records    only pytest, with these arguments
 
-It needs Wine and micromamba. FOLDER keeps Python and its libraries for the next time.
+It needs micromamba, and Debian's wine and binutils-mingw-w64-x86-64. FOLDER keeps Python and its
+libraries for the next time.
 """
 
 import os
@@ -48,6 +49,8 @@ def set_up(folder, python):
         subprocess.run([*create, "-p", python.parent, version], check=True)
     if not (folder / "prefix").exists():
         subprocess.run(["wine", "winecfg", "-v", "win10"], check=True)
+    if not (python.parent / "bcryptprimitives.dll").exists():
+        add_random_numbers(python.parent / "bcryptprimitives.dll")
     new = [
         pin for pin in pins.splitlines() if not (pin in done or pin.startswith(("#", *UNWANTED)))
     ]
@@ -58,6 +61,14 @@ def set_up(folder, python):
     if sources := [pin for pin in new if pin.startswith(SOURCE_ONLY)]:
         subprocess.run([*pip, *sources], check=True)
     stamp.write_text(pins)
+
+
+def add_random_numbers(library):
+    """Libraries written in Rust call ProcessPrng. Wine 8 has it only under an older name."""
+    exports = library.with_suffix(".def")
+    exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    link = ["x86_64-w64-mingw32-ld", "--shared", "--entry=0", exports, "-o", library]
+    subprocess.run(link, check=True)
 
 
 def main_job(python):
