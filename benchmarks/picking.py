@@ -14,14 +14,21 @@ from costscreen.stats.metrics import two_by_two
 from costscreen.validation import Goal, Settings, choose, validate
 
 # The table, the people drawn from it, and a budget.
-COHORTS = [("older-adults", 120, 20), ("older-adults", 500, 20), ("hypertension", 300, 20)]
+COHORTS = [
+    ("older-adults", 120, 20),
+    ("older-adults", 500, 20),
+    ("hypertension", 300, 20),
+    ("diabetes", 400, 15),
+]
 OTHERS = 7400
+# The procedure was developed on seeds below this, and without the diabetes table.
+FIRST_SEED = 1000
 
 
 def repeats_of(task: str, people: int, budget: float, repeats: int):
     """For each small cohort: its curves, and the other people."""
     table = load_task(task)
-    for seed in range(repeats):
+    for seed in range(FIRST_SEED, FIRST_SEED + repeats):
         rows = np.random.default_rng(seed).permutation(len(table))
         settings = Settings(goal=Goal(budget=budget), seed=seed, effort="quick", references=False)
         *_, last = validate(table.take(rows[:people]), settings)

@@ -25,8 +25,8 @@ class TwoByTwo:
     # The last two widen the intervals of a test that was refitted after its people were counted.
     # Each person is worth 1 / design_effect of an independent one.
     design_effect: float = 1.0
-    # The intervals also span a test with this much more sensitivity and less specificity.
-    tilt: float = 0.0
+    # The intervals also span tests with this much more (sensitivity, specificity).
+    spans: tuple[tuple[float, float], ...] = ()
 
     @property
     def positives(self) -> float:
@@ -75,28 +75,20 @@ class TwoByTwo:
         )
 
     def spanning(self, estimate: Callable[["TwoByTwo"], Estimate]) -> Estimate:
-        """An estimate made for independent people, widened by the design effect and the tilt."""
-        own = estimate(self._effective(0.0))
-        if not self.tilt:
-            return own
-        tilted = estimate(self._effective(self.tilt))
-        return Estimate(own.value, min(own.low, tilted.low), max(own.high, tilted.high))
+        """An estimate made for independent people, widened by the design effect and the spans."""
+        found = [estimate(self._shifted(*shift)) for shift in ((0.0, 0.0), *self.spans)]
+        low, high = min(each.low for each in found), max(each.high for each in found)
+        return Estimate(found[0].value, low, high)
 
-    def _effective(self, tilt: float) -> "TwoByTwo":
-        # A tilt stops just short of emptying a cell, so that every estimate stays defined.
-        found = np.clip(
-            tilt * self.positives, -0.99 * self.true_positive, 0.99 * self.false_negative
-        )
-        alarms = np.clip(
-            tilt * self.negatives, -0.99 * self.false_positive, 0.99 * self.true_negative
-        )
-        cells = (
-            self.true_positive + found,
-            self.false_negative - found,
-            self.false_positive + alarms,
-            self.true_negative - alarms,
-        )
-        return TwoByTwo(*(float(cell / self.design_effect) for cell in cells))
+    def _shifted(self, sensitivity: float, specificity: float) -> "TwoByTwo":
+        def moved(share: float, right: float, wrong: float) -> tuple[float, float]:
+            # It stops just short of emptying a cell, so that every estimate stays defined.
+            people = min(max(share * (right + wrong), -0.99 * right), 0.99 * wrong)
+            return (right + people) / self.design_effect, (wrong - people) / self.design_effect
+
+        found, missed = moved(sensitivity, self.true_positive, self.false_negative)
+        cleared, alarmed = moved(specificity, self.true_negative, self.false_positive)
+        return TwoByTwo(found, missed, alarmed, cleared)
 
 
 def two_by_two(positive: Flags, referred: Flags, weights: Floats) -> TwoByTwo:

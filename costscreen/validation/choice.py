@@ -156,7 +156,8 @@ def _corrected(point: Point, rivals: Sequence[Point], goal: Goal, truth: Truth) 
             table.false_positive + misjudged,
             table.true_negative - misjudged,
             _DESIGN_EFFECT,
-            figures.refit_tilt,
+            # The correction is itself an estimate, so the intervals reach back over it.
+            ((figures.refit_tilt, -figures.refit_tilt), (float(optimism[0]), float(optimism[1]))),
         ),
         auc=figures.auc.widened(_DESIGN_EFFECT).lowered(float(optimism.mean())),
     )

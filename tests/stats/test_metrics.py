@@ -7,7 +7,7 @@ from costscreen.stats.cutoffs import between_observed, choose_cutoff
 from costscreen.stats.folds import stratified_folds, whole_group_folds
 from costscreen.stats.intervals import wilson
 from costscreen.stats.logit import expit
-from costscreen.stats.metrics import auc, two_by_two
+from costscreen.stats.metrics import TwoByTwo, auc, two_by_two
 
 
 def sample(seed, rows=150):
@@ -87,3 +87,12 @@ def test_folds_keep_groups_whole_and_classes_even(seed):
         assert set(fold) == set(range(5))
     fold = stratified_folds(labels, person, 5, rng)
     assert np.ptp([len(set(person[(fold == n) & (labels == 1)])) for n in range(5)]) <= 1
+
+
+def test_a_widened_table_keeps_its_estimates_and_spans_the_shift():
+    plain = TwoByTwo(80, 20, 30, 70)
+    wide = TwoByTwo(80, 20, 30, 70, design_effect=2, spans=((0.1, -0.1),))
+    assert wide.sensitivity.value == plain.sensitivity.value
+    assert wide.sensitivity.low == pytest.approx(proportion_confint(40, 50, method="wilson")[0])
+    assert wide.sensitivity.high == pytest.approx(proportion_confint(45, 50, method="wilson")[1])
+    assert wide.specificity.low == pytest.approx(proportion_confint(30, 50, method="wilson")[0])
