@@ -1,7 +1,7 @@
 """Check a loaded test before it is used: the compiled kernels trust every position in it."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 import numpy as np
 
@@ -41,7 +41,9 @@ def check_evidence(evidence: Evidence) -> None:
     for figures in (evidence.figures, *original):
         table = figures.table
         _need(
-            all(0 <= cell < _LARGEST for cell in astuple(replace(table, tilt=abs(table.tilt))))
+            all(0 <= cell < _LARGEST for cell in astuple(table)[:4])
+            and 1 <= table.design_effect < _LARGEST
+            and all(abs(shift) <= 1 for span in table.spans for shift in span)
             and min(table.positives, table.negatives) > 1e-6,
             "its two-by-two table does not hold people of both kinds",
         )
