@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -131,3 +132,12 @@ def test_copes_with_a_tiny_separable_cohort_and_a_blank_column(variant, price):
     cohort = replace(cohort, costs=Costs((price,) * 7))
     for test in design(variant, cohort, min_sensitivity=0.9 if price else None)[1]:
         assert np.isfinite(administer(test, cohort.values).risk).all()
+
+
+def test_the_manuals_new_method_works():
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    module = {"__name__": __name__}
+    exec(page.split("```python")[1].split("```")[0], module)
+    method, cohort = module["COMPLETE_FIRST"], mixed()
+    (test,) = method.design(Task(cohort, (3.0,)), method.options())
+    assert test.screen.items == (0, 1, 2)
