@@ -36,6 +36,7 @@ COLUMNS = {
 def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
     from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+    from costscreen import __version__
     from costscreen.app import dialogs, launch
     from costscreen.app.jobs import jobs_running, stop_all_jobs
 
@@ -43,6 +44,12 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
         import costscreen.app.shell.workspace  # noqa: F401
 
         launch.Pacing = lambda parent: type("Unpaced", (), {"settle": lambda: None})
+    # A new home folder would make this a first launch, which also compiles in the background.
+    Path(os.environ["COSTSCREEN_HOME"], "compiled.txt").write_text(
+        f"{__version__} {sys.executable}\n", encoding="utf-8"
+    )
+    # Qt would print an error and carry on, leaving the benchmark to wait for ever.
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
     app = launch.Application()
 
     def until(condition) -> tuple[float, float]:

@@ -1,7 +1,8 @@
 """The buttons that write the chosen test to disk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -9,10 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
+from costscreen.app.live_evidence import Gathered
 from costscreen.app.session import Session
 from costscreen.app.widgets import Banner
 from costscreen.common.files import write_file
-from costscreen.export import export_choice, workbook_bytes
+from costscreen.common.progress import Progress
+from costscreen.evidence.blocks import Section
+from costscreen.export import export_choice, report_bytes, workbook_bytes
+from costscreen.validation import Choice, Run
+
+T = TypeVar("T")
+_Export = Callable[[Run, Choice, Sequence[Section]], T]
 
 
 class Exporter(QObject):
@@ -26,26 +34,45 @@ class Exporter(QObject):
         session.choice_changed.connect(self.banner.clear)
 
     def workbook(self) -> None:
-        if (chosen := self._session.chosen) is None or self._runner.busy:
-            return
-        kinds = "Excel workbook (*.xlsx)"
-        if path := dialogs.file_to_save(self._page, "Export the workbook", "screen.xlsx", kinds):
-            self._write(path, lambda: write_file(path, workbook_bytes(chosen.run, chosen.choice)))
+        self._file("Export the workbook", "screen.xlsx", "Excel workbook (*.xlsx)", workbook_bytes)
+
+    def report(self) -> None:
+        self._file("Export the report", "report.pdf", "PDF report (*.pdf)", report_bytes)
 
     def folder(self) -> None:
-        if (chosen := self._session.chosen) is None or self._runner.busy:
+        if self._session.chosen is None or self._runner.busy:
             return
+        evidence = self._session.evidence.work()
         path = dialogs.folder_to_fill(self._page, "Choose a folder for the test's files")
         if path and self._may_fill(path):
-            self._write(path, lambda: export_choice(chosen.run, chosen.choice, path))
+            self._write(
+                path,
+                evidence,
+                lambda run, choice, sections: export_choice(run, choice, path, sections),
+            )
+
+    def _file(self, title: str, name: str, kinds: str, content: _Export[bytes]) -> None:
+        if self._session.chosen is None or self._runner.busy:
+            return
+        evidence = self._session.evidence.work()
+        if path := dialogs.file_to_save(self._page, title, name, kinds):
+            self._write(path, evidence, lambda *about: write_file(path, content(*about)))
 
     def _may_fill(self, folder: Path) -> bool:
-        if not any([*folder.glob("screen.*"), *folder.glob("curve.csv")]):
+        if not any(
+            [*folder.glob("screen.*"), *folder.glob("curve.csv"), *folder.glob("report.pdf")]
+        ):
             return True
         question = f"{folder.name} already holds an exported test. Replace it?"
         return dialogs.ask(self._page, question, "", ["Replace", "Cancel"]) == "Replace"
 
-    def _write(self, path: Path, write: Callable[[], object]) -> None:
+    def _write(
+        self, path: Path, evidence: Callable[[Progress], Gathered], write: _Export[object]
+    ) -> None:
+        def work(progress: Progress) -> None:
+            gathered = evidence(progress)
+            write(gathered.subject.run, gathered.subject.choice, gathered.sections)
+
         def done(_: object) -> None:
             url = QUrl.fromLocalFile(path)
             self.banner.say(
@@ -56,4 +83,4 @@ class Exporter(QObject):
             )
 
         self.banner.say(f"Writing {path.name}…")
-        self._runner.start(lambda progress: write(), done, self.banner.show_error)
+        self._runner.start(work, done, self.banner.show_error)

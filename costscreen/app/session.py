@@ -21,6 +21,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from costscreen.app.jobs import Runner
+from costscreen.app.live_evidence import LiveEvidence
 from costscreen.app.live_run import LiveRun
 from costscreen.cohort import Cohort, Finding, Question, build_cohort, check_cohort
 from costscreen.common.progress import Progress, part_of
@@ -63,6 +64,7 @@ class Session(QObject):
         self._choice: _Derived[Chosen] = _Derived(self)
         self._announced: list[object] = [None] * 5
         self.live = LiveRun(self)
+        self.evidence = LiveEvidence(self)
 
     @property
     def study(self) -> Study:

@@ -31,7 +31,8 @@ def bars(plot):
 def test_without_a_run_there_is_nothing_to_export(show_step):
     step = show_step(TestStep)
     assert step.status().state == "waiting"
-    assert not any(each.isEnabled() for each in (step.export_workbook, *step.actions()))
+    exports = [action for action in step.actions() if "Export" in action.text()]
+    assert not any(each.isEnabled() for each in (step.export_workbook, *exports))
 
 
 def test_the_counts_are_the_held_out_people_and_the_figures_are_corrected(step):

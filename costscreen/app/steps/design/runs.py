@@ -44,7 +44,7 @@ class RunsBar(QWidget):
             self._runs = runs
             self._compared.intersection_update(runs)
             self.shown.clear()
-            self.shown.addItems([_name(at, run) for at, run in enumerate(runs)])
+            self.shown.addItems([run_name(at, run) for at, run in enumerate(runs)])
         self.shown.setCurrentIndex(-1 if self._session.live.busy else study.shown)
         self.shown.setToolTip(plain_tip(self.shown.currentText()))
         self.setVisible(bool(runs))
@@ -53,7 +53,7 @@ class RunsBar(QWidget):
     def fill_menu(self) -> None:
         self.menu.clear()
         for at, run in self._others():
-            action = self.menu.addAction(plain_caption(_name(at, run)))
+            action = self.menu.addAction(plain_caption(run_name(at, run)))
             action.setCheckable(True)
             action.setChecked(run in self._compared)
             action.triggered.connect(lambda _=False, run=run: self._toggle(run))
@@ -81,7 +81,7 @@ class RunsBar(QWidget):
         self._session.edit("Remove a run", replace(study, runs=runs, shown=len(runs) - 1))
 
 
-def _name(position: int, run: Run) -> str:
+def run_name(position: int, run: Run) -> str:
     methods = [choice.name for choice in run.settings.methods]
     what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} curves"
     when = datetime.fromisoformat(run.finished)

@@ -3,8 +3,8 @@
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column, row, scrolling
+from costscreen.evidence.phrases import capitalised
 from costscreen.export.words import amount
-from costscreen.export.words.phrases import capitalised
 
 _AS_COUNTED = (
     "These are the people as they were counted, each given a test that was designed without "

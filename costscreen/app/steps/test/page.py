@@ -10,12 +10,16 @@ from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.steps.test.accuracy import AccuracyPanel
 from costscreen.app.steps.test.acquisition import AcquisitionPanel
+from costscreen.app.steps.test.evidence.check import CheckDialog
+from costscreen.app.steps.test.evidence.compare import ComparePanel
+from costscreen.app.steps.test.evidence.panel import EvidencePanel
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.steps.test.pathway import PathwayPanel
 from costscreen.app.steps.test.rule import RulePanel
 from costscreen.app.steps.test.summary import SummaryPanel
 from costscreen.app.widgets import Placeholder, add_action, button
 from costscreen.export.words import cost_words
+from costscreen.validation import Run
 
 PANELS: tuple[type[Panel], ...] = (
     SummaryPanel,
@@ -23,6 +27,8 @@ PANELS: tuple[type[Panel], ...] = (
     RulePanel,
     PathwayPanel,
     AcquisitionPanel,
+    EvidencePanel,
+    ComparePanel,
 )
 _STALE = (
     "This test comes from an earlier run: the records, outcome, costs or settings have changed."
@@ -38,10 +44,12 @@ class TestStep(Step):
         super().__init__(session)
         self.exporter = exporter = Exporter(session, self)
         self.export_folder = button("Export all files…", exporter.folder)
-        self.export_folder.setToolTip("The workbook, the saved test and the curves, in one folder.")
+        self.export_folder.setToolTip("The workbook, report, saved test and curves, in one folder.")
         self.export_workbook = button("Export workbook…", exporter.workbook, "primary")
-        self.header.buttons.addWidget(self.export_folder)
-        self.header.buttons.addWidget(self.export_workbook)
+        self.export_report = button("Export report…", exporter.report)
+        self.check = button("Check on new records…", self.open_check)
+        for each in (self.check, self.export_report, self.export_folder, self.export_workbook):
+            self.header.buttons.addWidget(each)
         self.panels = [kind(session) for kind in PANELS]
         self._filled: dict[Panel, Chosen] = {}
         self.tabs = QTabWidget()
@@ -49,6 +57,7 @@ class TestStep(Step):
             panel.setContentsMargins(0, 10, 0, 0)
             self.tabs.addTab(panel, panel.title)
         self.tabs.currentChanged.connect(lambda _: self.refresh())
+        self.tabs.findChildren(EvidencePanel)[0].forcing.reran.connect(self._compare_with)
         self.empty = Placeholder()
         self.body.addWidget(exporter.banner)
         self.body.addWidget(self.tabs, 1)
@@ -56,9 +65,12 @@ class TestStep(Step):
 
         for caption, export, keys in (
             ("&Export workbook…", exporter.workbook, "Ctrl+E"),
+            ("Export re&port…", exporter.report, "Ctrl+Shift+P"),
             ("Export &all files…", exporter.folder, "Ctrl+Shift+E"),
         ):
             add_action(self, caption, partial(self._export_from_menu, export), keys)
+        self._exports = self.actions()
+        add_action(self, "C&heck on new records…", self.open_check)
         session.choice_changed.connect(self._enable_exports)
         self._enable_exports()
 
@@ -94,6 +106,17 @@ class TestStep(Step):
             self._filled[panel] = chosen
             panel.fill(chosen)
 
+    def open_check(self) -> CheckDialog:
+        dialog = CheckDialog(self.session, self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+        return dialog
+
+    def _compare_with(self, earlier: Run) -> None:
+        panel = self.tabs.findChildren(ComparePanel)[0]
+        panel.against = earlier
+        self.tabs.setCurrentWidget(panel)
+
     def _export_from_menu(self, export: Callable[[], None]) -> None:
         # The outcome is reported on this page.
         self.session.step_wanted.emit(self.title)
@@ -101,7 +124,7 @@ class TestStep(Step):
 
     def _enable_exports(self) -> None:
         ready = self.session.chosen is not None
-        for action in self.actions():
+        for action in self._exports:
             action.setEnabled(ready)
-        for each in (self.export_folder, self.export_workbook):
+        for each in (self.export_report, self.export_folder, self.export_workbook):
             each.setEnabled(ready)

@@ -7,9 +7,9 @@ from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column
 from costscreen.export.points import points_table
 from costscreen.export.scoring import is_score_card
-from costscreen.export.words import amount, percent, result_words
-from costscreen.export.words.phrases import question_words
-from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
+from costscreen.export.words import amount
+from costscreen.export.words.rule import QUESTION_HEADINGS, question_rows
+from costscreen.screens import Flowchart, ScreeningTest, StagedScore
 
 _POINTS_ELSEWHERE = (
     "Each answer's points are in the workbook, which adds them up. For points that can be added "
@@ -39,8 +39,7 @@ class RulePanel(Panel):
         self.rule.setText(" ".join(chosen.words.rule))
         self._note.setText("The workbook has this as a form to print.")
         if isinstance(test.screen, Flowchart):
-            headings = ("", "Question", "Yes", "No", "Unknown")
-            self.steps.set_rows(headings, _question_rows(test, test.screen))
+            self.steps.set_rows(QUESTION_HEADINGS, question_rows(test, test.screen))
         else:
             self._show_rounds(chosen)
         self._table.resizeColumnsToContents()
@@ -73,25 +72,3 @@ def _card_points(test: ScreeningTest) -> list[str]:
         "  ·  ".join(f"{line.answer} → {amount(line.points[-1])}" for line in table.lines[item])
         for item in screen.items
     ]
-
-
-def _question_rows(test: ScreeningTest, screen: Flowchart) -> list[tuple[str, ...]]:
-    asking = [at for at, node in enumerate(screen.nodes) if node.question]
-
-    def onward(at: int) -> str:
-        if at in asking:
-            return f"Go to {asking.index(at) + 1}"
-        risk = screen.nodes[at].risk
-        result = result_words(test.target, Result(risk >= test.cutoff))
-        return f"Stop: {result} (risk {percent(risk)})"
-
-    rows: list[tuple[str, ...]] = [
-        ("First", test.features[item].title, "", "", "") for item in screen.first_items
-    ]
-    for at, node in enumerate(screen.nodes):
-        if question := node.question:
-            words = question_words(question, test.features[question.feature])
-            unknown = node.yes if question.if_blank > 0.5 else node.no
-            ways = (onward(node.yes), onward(node.no), onward(unknown))
-            rows.append((str(asking.index(at) + 1), words, *ways))
-    return rows if asking else [*rows, ("", onward(0), "", "", "")]
