@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 sys.path[:0] = [SPECPATH, str(ROOT)]
@@ -19,7 +19,8 @@ MAC, WINDOWS = sys.platform == "darwin", sys.platform == "win32"
 IDENTIFIER = "app.costscreen"
 UNUSED_MODULES = [
     # Tools for developers, which the libraries import if they find them.
-    *("_pytest", "hypothesis", "mypy", "pygments", "pytest", "rich", "statsmodels", "tkinter"),
+    *("_pytest", "hypothesis", "mypy", "odf", "pygments", "pytest", "rich", "statsmodels"),
+    "tkinter",
     # readline is GPL. Without QtNetwork, Qt has no means to reach a network.
     *("readline", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtSql", "pyarrow.flight"),
 ]
@@ -27,7 +28,7 @@ UNUSED_FILES = re.compile(
     r"^torch/(test|include|share)/|^torch/bin/(?!torch_shm_manager)|^torch/lib/.*_test\."
     r"|^pyarrow/(include|includes|src|tests)/|arrow(_python)?_flight|^pyarrow/_flight"
     r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard)|qtuiotouch|qvnc|qpdf|qtvirtualkeyboard"
-    r"|^PySide6/(Qt/)?translations/"
+    r"|^PySide6/(Qt/)?translations/|^(hypothesis|pytest|trove_classifiers)-"
 )
 
 analysis = Analysis(
@@ -36,6 +37,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "costscreen/_resources"),
         (str(ROOT / "docs"), "costscreen/_resources/docs"),
+        *copy_metadata("moocore"),
         *collect_data_files("shap", includes=["**/*.js", "**/*.png"]),
     ],
     # Imported from compiled code, where PyInstaller cannot see it.
