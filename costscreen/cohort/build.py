@@ -26,6 +26,7 @@ from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records import Records
+from costscreen.records.personal import without_personal
 
 COPIES = "copy of another row"
 NO_OUTCOME = "no outcome"
@@ -63,6 +64,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         (COPIES, int((~counted).sum())),
         (NO_INDEX if question.index else NO_OUTCOME, int(counted.sum()) - len(rows)),
     )
+    records = without_personal(records)
     dropped = _unsafe(records, candidates, roles, derived, rows)
     kept = [row for row in candidates if row.feature not in dropped]
     if not kept:
@@ -88,6 +90,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         deficits=None if scores is None else Deficits(scores[rows], np.array(settled_by)),
         flow=Flow(records.rows_read, (*records.left_out, *(step for step in left_out if step[1]))),
         dropped=tuple(dropped.values()),
+        min_information=question.costs.min_information,
     )
 
 
