@@ -10,7 +10,7 @@ from costscreen.common.errors import InputError
 from costscreen.common.files import _check_replaceable
 from costscreen.study import STUDY_SUFFIX
 
-EXPORTED_FILES = ("curve.csv", "screen.json", "screen.xlsx", "acquirer.json")
+EXPORTED_FILES = ("curve.csv", "screen.json", "screen.xlsx", "report.pdf", "acquirer.json")
 
 
 def design_outputs(folder: FilePath | None, study: FilePath | None = None) -> list[Path]:

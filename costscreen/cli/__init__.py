@@ -11,19 +11,34 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from costscreen import __version__
-from costscreen.cli import apply, design, example, export, methods, recommend, run, template
+from costscreen.cli import (
+    apply,
+    check,
+    design,
+    example,
+    export,
+    methods,
+    nhanes,
+    recommend,
+    run,
+    self_test,
+    template,
+)
 from costscreen.cli.console import complain
 from costscreen.common.errors import InputError
 
 COMMANDS = {
     "design": design,
     "apply": apply,
+    "check": check,
     "recommend": recommend,
     "run": run,
     "export": export,
     "methods": methods,
     "example": example,
     "template": template,
+    "nhanes": nhanes,
+    "self-test": self_test,
 }
 
 BAD_INPUT, CANCELLED = 2, 130

@@ -1,5 +1,6 @@
 """How many people a model needs, by the criteria of Riley and colleagues (2020)."""
 
+from collections.abc import Iterable
 from math import ceil, log
 
 from costscreen.cohort.leaks import Tally
@@ -10,6 +11,11 @@ _NAGELKERKE_R2 = 0.5
 
 def parameters_of(column: Column, tally: Tally) -> int:
     return len(tally.answers) - 1 if column.kind == "category" else 1
+
+
+def most_parameters(columns: Iterable[Column]) -> int:
+    """Where the answers that occur are not known, every listed one counts."""
+    return sum(len(column.levels) - 1 if column.kind == "category" else 1 for column in columns)
 
 
 def people_needed(parameters: int, prevalence: float) -> int:

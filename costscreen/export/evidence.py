@@ -1,7 +1,8 @@
 """How a test did and where it came from: all that travels with it, and nothing about a person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from costscreen.cohort import Flow
 from costscreen.export.saving import Saving, saving_of
 from costscreen.validation import Choice, DataSummary, Figures, Goal, Run, Stop
 
@@ -64,9 +65,16 @@ def evidence_of(run: Run, choice: Choice) -> Evidence:
         original=Original(source[0].title, source[1].figures) if source else None,
         saving=saving_of(run.curves, choice.curve, choice.point, choice.figures),
         pathway=choice.point.pathway,
-        data=run.data,
+        data=_shared(run.data, choice),
         folds=int(choice.curve.truth.fold.max()) + 1,
         seed=run.settings.seed,
         finished=run.finished,
         costscreen_version=run.version,
     )
+
+
+def _shared(data: DataSummary, choice: Choice) -> DataSummary:
+    """Without the flow, whose counts can be small, or the features that the test never asks."""
+    asked = {choice.test.features[item].name for item in choice.test.screen.items}
+    profiles = tuple(profile for profile in data.profiles if profile.feature in asked)
+    return replace(data, flow=Flow(), profiles=profiles)

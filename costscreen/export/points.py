@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from costscreen.evidence.phrases import answer_names
 from costscreen.export.scoring import Gate, collected_weights, gates, is_score_card
-from costscreen.export.words.phrases import answer_names, unknown_word
+from costscreen.export.words.phrases import unknown_word
 from costscreen.models.terms import Term, term_values
 from costscreen.records import Column
 from costscreen.records.numbers import number_text

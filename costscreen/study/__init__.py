@@ -4,6 +4,7 @@ from costscreen.study.autosave import Autosave
 from costscreen.study.history import History
 from costscreen.study.loading import example_inputs, load_records, load_tables
 from costscreen.study.recent import forget_all_files, forget_file, recent_files, remember_file
+from costscreen.study.residents import residents_of
 from costscreen.study.running import RunSnapshot, run_inputs, validated_cohort
 from costscreen.study.saving import STUDY_SUFFIX, open_study, save_study
 from costscreen.study.sources import SourceStatus, check_sources, relink
@@ -32,6 +33,7 @@ __all__ = [
     "recent_files",
     "relink",
     "remember_file",
+    "residents_of",
     "run_inputs",
     "save_study",
     "validated_cohort",

@@ -5,6 +5,9 @@ from datetime import datetime
 
 from costscreen import __version__
 from costscreen.cohort.cohort import Cohort, Flow
+from costscreen.cohort.profile import Profile, profile_of
+from costscreen.cohort.reference import Reference
+from costscreen.cohort.sample_size import most_parameters
 from costscreen.validation.curve import Curve
 from costscreen.validation.settings import Settings
 
@@ -23,14 +26,23 @@ class DataSummary:
     # Set where the outcome is a frailty index. Its deficits are then among the test's items, so
     # the figures show agreement with the index, not with an independent assessment.
     index_above: float | None
+    # One for each feature; in a screen file, for each that the test may ask.
+    profiles: tuple[Profile, ...] = ()
+    reference: Reference | None = None
+    # Of all the candidate features, for the sample size.
+    parameters: int = 0
 
     @classmethod
     def of(cls, cohort: Cohort, name: str, fingerprint: str) -> "DataSummary":
         people = round(float(cohort.weights.sum()))
         positives = float(cohort.weights @ cohort.positive)
-        return cls(
-            name, fingerprint, cohort.flow, len(cohort), people, positives, cohort.index_above
+        profiles = tuple(
+            profile_of(column, values, cohort.positive, cohort.weights)
+            for column, values in zip(cohort.features, cohort.values.T, strict=True)
         )
+        counts = (cohort.flow, len(cohort), people, positives)
+        parameters = most_parameters(cohort.features)
+        return cls(name, fingerprint, *counts, cohort.index_above, profiles, None, parameters)
 
 
 @dataclass(frozen=True, eq=False)

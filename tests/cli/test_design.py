@@ -25,7 +25,7 @@ def test_design_then_apply(design, command, frame):
     assert ran.status == 0
     assert ran.out.index("200 rows read") < ran.out.index("Screening test")
     assert "100%" in ran.err
-    assert sorted(os.listdir("out")) == ["curve.csv", "screen.json", "screen.xlsx"]  # noqa: PTH208
+    assert sorted(os.listdir("out")) == ["curve.csv", "report.pdf", "screen.json", "screen.xlsx"]  # noqa: PTH208
     (chosen,) = pd.read_csv("out/curve.csv").query("chosen").itertuples()
     assert chosen.mean_cost <= 3
     assert chosen.sensitivity + chosen.specificity > 1.5

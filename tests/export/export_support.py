@@ -167,7 +167,7 @@ def filled_workbook(run, choice, pasted=(), answers=(), rows=None):
         mock.patch.object(workbook, "save", fill_and_save),
         mock.patch.object(many, "capacity", capacity),
     ):
-        return workbook_bytes(run, choice)
+        return workbook_bytes(run, choice, ())
 
 
 def _value(text):

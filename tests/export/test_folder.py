@@ -46,7 +46,12 @@ class Constant(Screen):
 def test_the_three_files_describe_the_chosen_test(tmp_path):
     run, choice = synthetic_run()
     paths = export_choice(run, choice, tmp_path / "new")
-    assert [path.name for path in paths] == ["curve.csv", "screen.json", "screen.xlsx"]
+    assert [path.name for path in paths] == [
+        "curve.csv",
+        "screen.json",
+        "screen.xlsx",
+        "report.pdf",
+    ]
     rows = list(csv.DictReader(paths[0].read_text(encoding="ascii").splitlines()))
     assert list(rows[0])[:6] == [
         "method",
@@ -95,7 +100,7 @@ def test_nothing_changes_while_the_workbook_is_open(tmp_path):
 
 
 def opened(screen):
-    return openpyxl.load_workbook(io.BytesIO(workbook_bytes(*choice_of(make_test(screen)))))
+    return openpyxl.load_workbook(io.BytesIO(workbook_bytes(*choice_of(make_test(screen)), ())))
 
 
 def test_sheets_for_reading_hold_values_and_formulas_suit_excel_2016():

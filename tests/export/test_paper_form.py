@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from costscreen.cohort.tables import new_workbook
+from costscreen.evidence.phrases import answer_names
 from costscreen.export import describe, evidence_of
 from costscreen.export.points import points_table
-from costscreen.export.words.phrases import answer_names
 from costscreen.export.workbook.paper_form import add_paper_form
 from costscreen.screens import Result, administer
 from tests.export.export_support import (

@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass
 
 from costscreen.cohort.cohort import Target
+from costscreen.evidence.phrases import amount, capitalised, cost_words, count_words
 from costscreen.export.evidence import Evidence, evidence_of
 from costscreen.export.words.figures import (
     FigureLine,
@@ -14,7 +15,6 @@ from costscreen.export.words.figures import (
     verdict,
     warnings,
 )
-from costscreen.export.words.phrases import amount, cost_words
 from costscreen.export.words.rule import Round, kind_words, rounds_of, rule_sentences
 from costscreen.records.words import some_of
 from costscreen.screens import ScreeningTest
@@ -124,8 +124,8 @@ def _notes(test: ScreeningTest, evidence: Evidence) -> list[str]:
         )
     if incomplete := evidence.figures.incomplete:
         notes.append(
-            f"{amount(incomplete)} of the {evidence.data.people:,} people had an incomplete "
-            "result, and count as referred."
+            f"{capitalised(count_words(incomplete))} of the {evidence.data.people:,} people had an "
+            "incomplete result, and count as referred."
         )
     notes.append(
         "A screen is not a diagnosis. Predictive values change with how common the outcome is, "

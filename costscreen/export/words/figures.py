@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from costscreen.evidence.phrases import amount, cost_words, percent
 from costscreen.export.curve_table import estimates
 from costscreen.export.evidence import Evidence
 from costscreen.export.saving import Saving
-from costscreen.export.words.phrases import amount, cost_words, percent
 from costscreen.screens import ScreeningTest
 from costscreen.stats.intervals import Estimate
 

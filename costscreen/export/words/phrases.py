@@ -1,28 +1,13 @@
-"""Numbers, results and answers as a reader says them."""
+"""Results and questions as a reader says them."""
 
 from costscreen.cohort.cohort import Target
+from costscreen.evidence.phrases import answer_names
 from costscreen.models.terms import Term
 from costscreen.records import Column, fold
 from costscreen.records.numbers import number_text
 from costscreen.screens import Result
 
 _UNKNOWN = ("Unknown", "Unobtainable", "Not known")
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}"
-
-
-def amount(number: float) -> str:
-    """At most two decimals, unless that would show something as nothing."""
-    if 0 < abs(number) < 0.01:
-        return f"{number:.2g}"
-    return f"{number + 0.0:,.2f}".rstrip("0").rstrip(".")
-
-
-def cost_words(cost: float, unit: str) -> str:
-    one = amount(cost) == "1" and unit in ("points", "minutes", "dollars", "hours", "items")
-    return f"{amount(cost)} {unit[:-1] if one else unit}".strip()
 
 
 def result_words(target: Target, result: Result) -> str:
@@ -32,16 +17,6 @@ def result_words(target: Target, result: Result) -> str:
         Result.INCOMPLETE: "incomplete, refer for assessment",
         Result.WAITING: "waiting for answers",
     }[result]
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def answer_names(column: Column) -> tuple[str, ...]:
-    """The levels, with a plain 0 and 1, or no and yes, called No and Yes."""
-    plain = column.kind == "yes_no" and column.levels in (("0", "1"), ("no", "yes"))
-    return ("No", "Yes") if plain else column.levels
 
 
 def unknown_word(column: Column) -> str:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from costscreen.evidence.phrases import amount, percent
 from costscreen.export.scoring import Gate, gates, is_score_card
-from costscreen.export.words.phrases import amount, percent, result_words
+from costscreen.export.words.phrases import question_words, result_words
 from costscreen.records.words import counted
 from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore, administer
 
+QUESTION_HEADINGS = ("", "Question", "Yes", "No", "Unknown")
 INCOMPLETE_RULE = (
     "If more than half of the items asked are unknown, the result is incomplete: refer the person."
 )
@@ -107,6 +109,28 @@ def rule_sentences(test: ScreeningTest) -> tuple[str, ...]:
             ]
         how += [] if card else [f"The total gives a risk. {cut}"]
     return (*how, INCOMPLETE_RULE)
+
+
+def question_rows(test: ScreeningTest, screen: Flowchart) -> list[tuple[str, ...]]:
+    asking = [at for at, node in enumerate(screen.nodes) if node.question]
+
+    def onward(at: int) -> str:
+        if at in asking:
+            return f"Go to {asking.index(at) + 1}"
+        risk = screen.nodes[at].risk
+        result = result_words(test.target, Result(risk >= test.cutoff))
+        return f"Stop: {result} (risk {percent(risk)})"
+
+    rows: list[tuple[str, ...]] = [
+        ("First", test.features[item].title, "", "", "") for item in screen.first_items
+    ]
+    for at, node in enumerate(screen.nodes):
+        if question := node.question:
+            words = question_words(question, test.features[question.feature])
+            unknown = node.yes if question.if_blank > 0.5 else node.no
+            ways = (onward(node.yes), onward(node.no), onward(unknown))
+            rows.append((str(asking.index(at) + 1), words, *ways))
+    return rows if asking else [*rows, ("", onward(0), "", "", "")]
 
 
 def _titles(test: ScreeningTest, items: tuple[int, ...]) -> tuple[str, ...]:

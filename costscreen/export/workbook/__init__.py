@@ -1,6 +1,9 @@
 """screen.xlsx: one module a sheet. Sheets for reading hold values; `formulas` drives the rest."""
 
+from collections.abc import Sequence
+
 from costscreen.cohort.tables import new_workbook
+from costscreen.evidence.blocks import Section
 from costscreen.export.evidence import evidence_of
 from costscreen.export.words import describe
 from costscreen.export.workbook.about import add_about
@@ -10,11 +13,12 @@ from costscreen.export.workbook.curve import add_curve
 from costscreen.export.workbook.formulas.model import Model
 from costscreen.export.workbook.many import add_many
 from costscreen.export.workbook.paper_form import add_paper_form
+from costscreen.export.workbook.sections import add_sections
 from costscreen.export.workbook.specification import add_specification
 from costscreen.validation import Choice, Run
 
 
-def build_workbook(run: Run, choice: Choice) -> bytes:
+def build_workbook(run: Run, choice: Choice, sections: Sequence[Section]) -> bytes:
     test, evidence = choice.test, evidence_of(run, choice)
     words = describe(test, evidence)
     book, expansions = new_workbook(), {}
@@ -26,6 +30,7 @@ def build_workbook(run: Run, choice: Choice) -> bytes:
         expansions = add_many(book, model, words)
         add_paper_form(book, test, words)
     add_curve(book, run, choice, words)
+    add_sections(book, sections)
     add_about(book, run, test, evidence, words)
     for sheet in book.worksheets:
         if sheet.sheet_state == "hidden":

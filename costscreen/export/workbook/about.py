@@ -2,8 +2,10 @@
 
 from openpyxl import Workbook
 
+from costscreen.evidence.people import flow_rows
+from costscreen.evidence.phrases import count_words
 from costscreen.export.evidence import Evidence
-from costscreen.export.words import Description, amount, cost_words, percent
+from costscreen.export.words import Description, cost_words, percent
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Value
@@ -22,7 +24,6 @@ def add_about(
     page.title("About this test", "As exported, this workbook holds no resident's record.")
     sections: dict[str, Facts] = {
         "Data": _data(run, test),
-        f"{words.figures_heading}, in people": _two_by_two(test, evidence),
         "Choice": _choice(test, evidence),
         "Settings": _settings(run, evidence),
         "Price of each item, and its heading in the records": [
@@ -46,23 +47,11 @@ def _data(run: Run, test: ScreeningTest) -> Facts:
     return [
         ("Records", data.name),
         ("Fingerprint", data.fingerprint),
-        ("Rows read", data.flow.rows_read),
-        *((f"Left out: {reason}", rows) for reason, rows in data.flow.left_out),
-        ("Rows used", data.rows),
+        *flow_rows(data.flow, data.rows),
         ("People", data.people),
         ("Outcome", outcome),
-        (f"People who are {test.target.positive_name}", amount(data.positives)),
+        (f"People who are {test.target.positive_name}", count_words(data.positives)),
         ("Candidate features", len(test.features)),
-    ]
-
-
-def _two_by_two(test: ScreeningTest, evidence: Evidence) -> Facts:
-    table, target = evidence.figures.table, test.target
-    return [
-        (f"Referred, and {target.positive_name}", round(table.true_positive, 1)),
-        (f"Cleared, but {target.positive_name}", round(table.false_negative, 1)),
-        (f"Referred, but {target.negative_name}", round(table.false_positive, 1)),
-        (f"Cleared, and {target.negative_name}", round(table.true_negative, 1)),
     ]
 
 

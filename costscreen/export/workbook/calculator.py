@@ -5,8 +5,9 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from costscreen.evidence.phrases import answer_names
 from costscreen.export.words import Description
-from costscreen.export.words.phrases import answer_names, unknown_word
+from costscreen.export.words.phrases import unknown_word
 from costscreen.export.words.rule import round_names
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.formulas.model import Model, Outcome

@@ -1,25 +1,17 @@
 """The curves of accuracy against cost, as native charts over a table of values."""
 
 from dataclasses import replace
-from typing import Literal
 
 from openpyxl import Workbook
 from openpyxl.chart import Reference, ScatterChart
-from openpyxl.chart.axis import ChartLines
-from openpyxl.chart.legend import Legend
-from openpyxl.chart.marker import Marker
 from openpyxl.chart.series import Series
 from openpyxl.chart.series_factory import SeriesFactory
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText, Text
-from openpyxl.chart.title import Title
-from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.text import CharacterProperties, Paragraph, RegularTextRun
 
 from costscreen.export.words import Description
 from costscreen.export.workbook import styles
+from costscreen.export.workbook.charts import line_look, marker, scatter_chart
 from costscreen.export.workbook.page import Entry, Page
-from costscreen.export.workbook.styles import Style, Value, printable
+from costscreen.export.workbook.styles import Style, Value
 from costscreen.validation import Choice, Figures, Run
 
 NAME = "Curve"
@@ -40,7 +32,6 @@ _HEADINGS = (
 _COST, _BALANCED, _SENSITIVITY, _SPECIFICITY = 3, 5, 8, 9
 _AUC = replace(styles.COST, number_format="0.000")
 _CHART_ROWS = 24
-_POINT = 12_700  # The drawing unit of a line's width.
 
 
 def add_curve(book: Workbook, run: Run, choice: Choice, words: Description) -> None:
@@ -70,13 +61,13 @@ def add_curve(book: Workbook, run: Run, choice: Choice, words: Description) -> N
         colour = next(colours)
         series = _series(page, rows, _BALANCED, curve.title, colour)
         if curve.reference:
-            series.spPr = _line(colour, 1, dashed=True)
+            series.spPr = line_look(colour, 1, dashed=True)
         overall.series.append(series)
         if curve is choice.curve:
             rates.series.append(_series(page, rows, _SENSITIVITY, "Sensitivity", styles.SERIES[1]))
             rates.series.append(_series(page, rows, _SPECIFICITY, "Specificity", styles.SERIES[0]))
     mark = _series(page, (chosen, chosen), _BALANCED, "Chosen test, corrected", styles.INK)
-    mark.marker = _marker("diamond", 11, styles.INK)
+    mark.marker = marker("diamond", 11, styles.INK)
     overall.series.append(mark)
     overall.y_axis.scaling.min = int(10 * lowest) / 10
     tables = [point.figures.table for point in choice.curve.points]
@@ -102,40 +93,17 @@ def _add_row(page: Page, title: str, budget: float, figures: Figures, chosen: bo
     return page.add(*(Entry(*cell) for cell in cells))
 
 
-def _chart(title: str, unit: str, width: int) -> ScatterChart:
-    chart = ScatterChart(scatterStyle="lineMarker")
-    chart.title, chart.x_axis.title = _title(title, 12), _title(f"Mean cost a person, {unit}", 9)
-    chart.width, chart.height = width, 12
-    chart.legend = Legend("b")
-    chart.roundedCorners = False
-    for axis, number_format in ((chart.x_axis, "General"), (chart.y_axis, "0%")):
-        axis.delete = False
-        axis.number_format = number_format
-        axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E6EAEE")))
-    chart.x_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
-    return chart
-
-
-def _title(text: str, size: int) -> Title:
-    font = CharacterProperties(sz=100 * size, b=True, solidFill=styles.NAVY)
-    paragraph = Paragraph(r=[RegularTextRun(font, printable(text))])
-    return Title(Text(rich=RichText(p=[paragraph])), overlay=False)
-
-
 def _series(page: Page, rows: tuple[int, int], column: int, title: str, colour: str) -> Series:
     costs, values = (Reference(page.sheet, at, rows[0], at, rows[1]) for at in (_COST, column))
     series = SeriesFactory(values, costs, title=title)
     series.smooth = False
-    series.spPr = _line(colour, 2)
-    series.marker = _marker("circle", 7 if rows[0] == rows[1] else 3, colour)
+    series.spPr = line_look(colour, 2)
+    series.marker = marker("circle", 7 if rows[0] == rows[1] else 3, colour)
     return series
 
 
-def _line(colour: str, width: int, dashed: bool = False) -> GraphicalProperties:
-    line = LineProperties(width * _POINT, solidFill=colour, prstDash="dash" if dashed else "solid")
-    return GraphicalProperties(ln=line)
-
-
-def _marker(symbol: Literal["circle", "diamond"], size: int, colour: str) -> Marker:
-    look = GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
-    return Marker(symbol, size, look)
+def _chart(title: str, unit: str, width: int) -> ScatterChart:
+    chart = scatter_chart(title, f"Mean cost a person, {unit}", ("General", "0%"))
+    chart.width, chart.height = width, 12
+    chart.x_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
+    return chart

@@ -5,10 +5,11 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.worksheet.pagebreak import Break
 
+from costscreen.evidence.phrases import answer_names
 from costscreen.export.points import Line, PointsTable, points_table
 from costscreen.export.scoring import Gate
 from costscreen.export.words import Description, amount, percent, result_words
-from costscreen.export.words.phrases import answer_names, question_words, unknown_word
+from costscreen.export.words.phrases import question_words, unknown_word
 from costscreen.export.words.rule import INCOMPLETE_RULE, gate_words, round_names
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.formulas.flowchart import depths

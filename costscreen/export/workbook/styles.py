@@ -17,6 +17,13 @@ POSITIVE, NEGATIVE = ("8A3B00", "FFE3CC"), ("0B4F86", "D9ECFA")
 ATTENTION, PROBLEM = ("5C4400", "FFF0B3"), ("9B1C1C", "FDE0E0")
 FADED = ("9AA4AE", WHITE)
 SERIES = ("0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", "6A3D9A", "8C564B")
+TONES = {
+    "main": NAVY,
+    "positive": SERIES[1],
+    "negative": SERIES[0],
+    "other": SERIES[2],
+    "muted": FADED[0],
+}
 
 
 class Formula(str):

@@ -21,9 +21,9 @@ from costscreen.app.widgets import (
 )
 from costscreen.cohort import evident_id_column
 from costscreen.common.progress import Progress, part_of
+from costscreen.evidence.phrases import capitalised
 from costscreen.export import Screened, write_results
 from costscreen.export.words import amount, cost_words, percent, result_words
-from costscreen.export.words.phrases import capitalised
 from costscreen.records import SUFFIXES, Records, read_records
 from costscreen.records.words import counted
 from costscreen.screens import Result, ScreeningTest

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from costscreen.app.widgets import Label, clear, column, row, scrolling
 from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
-from costscreen.export.words.phrases import answer_names
+from costscreen.evidence.phrases import answer_names
 from costscreen.records import Column, code_answer
 from costscreen.records.numbers import number_text
 

@@ -10,9 +10,9 @@ from costscreen.app.jobs import Runner
 from costscreen.app.steps.screen.form import UNKNOWN, AnswerForm
 from costscreen.app.steps.screen.gauge import RiskGauge
 from costscreen.app.widgets import Banner, Card, Label, RowsModel, TableView, button, column, row
+from costscreen.evidence.phrases import answer_names, capitalised
 from costscreen.export import Screened
 from costscreen.export.words import amount, cost_words, percent, result_words
-from costscreen.export.words.phrases import answer_names, capitalised
 from costscreen.methods.icare import IcareScreen
 from costscreen.records import Column
 from costscreen.records.numbers import number_text

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.export.words.phrases import answer_names
+from costscreen.evidence.phrases import answer_names
 from costscreen.export.workbook.formulas.tables import Cells, Tables
 from costscreen.export.workbook.styles import Value
 from costscreen.records import Column

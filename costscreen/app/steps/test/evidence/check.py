@@ -1,0 +1,132 @@
+"""Check a test on new records, in a window of its own, with or without a study."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from costscreen.app import dialogs
+from costscreen.app.jobs import Runner
+from costscreen.app.session import Session
+from costscreen.app.steps.test.evidence.view import SectionsView
+from costscreen.app.widgets import Banner, Label, PageHeader, button, column, row
+from costscreen.app.widgets.fields import ChoiceField
+from costscreen.cohort import Outcome, outcome_classes
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress
+from costscreen.export import SavedScreen, load_saved_screen
+from costscreen.export.checking import Checked, check_records, write_check
+from costscreen.records import SUFFIXES, Records, read_records
+
+_AS_DESIGNED, _NO_OUTCOME = "As when the test was designed", "None: check cost and drift only"
+_PURPOSE = "Give a test next year's records, or another home's, and see whether it still holds."
+
+# Records, and each answer of each column that could be the outcome.
+_Read = tuple[Records, list[Outcome]]
+
+
+class CheckDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Check on new records")
+        self.resize(980, 660)
+        chosen = session.chosen
+        self._saved = SavedScreen(chosen.choice.test, chosen.evidence) if chosen else None
+        self._read: _Read | None = None
+        self.checked: Checked | None = None
+        self._opening, self._reading, self._checking, self._saving = (
+            Runner(self) for _ in range(4)
+        )
+        self._test_name = Label("The chosen test" if chosen else "None yet", wrap=True)
+        self._records_name = Label("None yet", wrap=True)
+        self.outcome, self.banner, self.view = ChoiceField({}), Banner(), SectionsView()
+        self.outcome.setAccessibleName("The outcome")
+        self.outcome.activated.connect(lambda _: self._check())
+        self.save = button("Save the findings…", self._save)
+        self.open_test = button("Open a saved test…", self._open_test)
+        self.open_records = button("Choose records…", self._open_records, "primary")
+        header = PageHeader(self.windowTitle(), _PURPOSE)
+        header.buttons.addWidget(self.save)
+        inputs = row(
+            self.open_test,
+            (self._test_name, 1),
+            self.open_records,
+            (self._records_name, 1),
+            Label("Outcome"),
+            (self.outcome, 2),
+        )
+        page = column(header, inputs, self.banner, (self.view, 1), spacing=10)
+        page.setContentsMargins(20, 14, 20, 16)
+        self.setLayout(page)
+        self._take_records(None)
+
+    def _open_test(self) -> None:
+        if path := dialogs.file_to_open(self, "Open a saved test", "Saved tests (*.json)"):
+            self._test_name.setText(path.name)
+            self._take_test(None)
+            self._opening.start(
+                lambda progress: load_saved_screen(path), self._take_test, self.banner.show_error
+            )
+
+    def _open_records(self) -> None:
+        kinds = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        if path := dialogs.file_to_open(self, "Choose the new records", kinds):
+            self._records_name.setText(path.name)
+            self._take_records(None)
+            self.banner.say(f"Reading {path.name}…")
+            self._reading.start(
+                lambda progress: _read(path, progress), self._take_records, self.banner.show_error
+            )
+
+    def _take_test(self, saved: SavedScreen | None) -> None:
+        self._saved = saved
+        self._check()
+
+    def _take_records(self, read: _Read | None) -> None:
+        self._read = read
+        self.outcome.clear()
+        self.outcome.addItems([_AS_DESIGNED, _NO_OUTCOME])
+        self.outcome.addItems([f"{o.column} = {o.positive[0]}" for o in (read[1] if read else ())])
+        self._check()
+
+    def _check(self) -> None:
+        self._checking.cancel()
+        self._show(None)
+        saved, at = self._saved, self.outcome.currentIndex()
+        if saved is None or self._read is None:
+            self.banner.say("Open a saved test." if saved is None else "Choose the new records.")
+            return
+        records, outcomes = self._read
+        outcome = outcomes[at - 2] if at >= 2 else None
+        self.banner.say("Checking…")
+        self._checking.start(
+            lambda progress: check_records(saved, records, outcome, None, at != 1, progress),
+            self._show,
+            self.banner.show_error,
+        )
+
+    def _show(self, checked: Checked | None) -> None:
+        self.checked = checked
+        self.save.setEnabled(checked is not None)
+        self.view.show_sections(checked.sections if checked else ())
+        if checked:
+            self.banner.say(" ".join([*checked.warnings, *checked.notes[:5]]), "warning")
+
+    def _save(self) -> None:
+        checked, kinds = self.checked, "PDF report (*.pdf);;Excel workbook (*.xlsx)"
+        if checked and (
+            path := dialogs.file_to_save(self, "Save the findings", "check.pdf", kinds)
+        ):
+            self._saving.start(
+                lambda progress: write_check(checked, path),
+                lambda _: self.banner.say(" ".join([f"Saved {path}.", *checked.warnings]), "good"),
+                self.banner.show_error,
+            )
+
+
+def _read(path: Path, progress: Progress) -> _Read:
+    records, outcomes = read_records(path, progress), []
+    for name in (each.name for each in records.columns):
+        with suppress(InputError):
+            outcomes += [Outcome(name, (answer,)) for answer in outcome_classes(records, name)]
+    return records, outcomes

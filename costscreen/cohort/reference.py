@@ -1,0 +1,28 @@
+"""How the outcome was decided, kept with a test so that new records are judged alike."""
+
+from dataclasses import dataclass
+
+from costscreen.cohort.index import FrailtyIndex
+from costscreen.cohort.outcome import Outcome
+from costscreen.cohort.question import Question
+from costscreen.records import Column, Records
+from costscreen.records.personal import without_personal
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A column or an index, not both."""
+
+    outcome: Outcome | None = None
+    index: FrailtyIndex | None = None
+    # The codings of the columns that it reads.
+    columns: tuple[Column, ...] = ()
+
+    @classmethod
+    def of(cls, question: Question, records: Records) -> "Reference":
+        names = [question.outcome.column] if question.outcome else []
+        for deficit in question.index.deficits if question.index else ():
+            names += deficit.columns
+        shareable = without_personal(records)
+        columns = tuple(dict.fromkeys(shareable.column(name) for name in names))
+        return cls(question.outcome, question.index, columns)

@@ -1,0 +1,208 @@
+"""How the test did in each facility, and in each group of people."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from costscreen.cohort.profile import profile_of
+from costscreen.common.arrays import Flags, Floats
+from costscreen.evidence.blocks import Axis, Block, Chart, Section, Series, Table, Tone, note
+from costscreen.evidence.people import POOLED, band_name
+from costscreen.evidence.phrases import (
+    HIDDEN,
+    SMALL_COUNTS,
+    UNCORRECTED,
+    amount,
+    capitalised,
+    share_words,
+    with_interval,
+)
+from costscreen.evidence.subject import Residents, Subject
+from costscreen.records import Column
+from costscreen.stats.disclosure import FEWEST, Shown, shown_together
+from costscreen.stats.intervals import Estimate, wilson
+from costscreen.stats.metrics import two_by_two
+
+_SMALLEST_FACILITY, _MOST_FACILITIES = 20, 40
+_MEASURES: tuple[tuple[str, Tone], ...] = (("Sensitivity", "positive"), ("Specificity", "negative"))
+
+
+@dataclass(frozen=True)
+class _Rate:
+    words: str
+    # None where it is hidden, or only bounded.
+    estimate: Estimate | None
+    # Its whole interval is under the cohort's figure, and it is not hidden.
+    low: bool
+
+
+@dataclass(frozen=True)
+class _Group:
+    by: str
+    name: str
+    people: float
+    positives: float | None
+    # Sensitivity and specificity.
+    rates: tuple[_Rate, _Rate]
+    mean_cost: float
+
+
+def subgroups_section(subject: Subject) -> Section:
+    residents, blocks = subject.residents, list[Block]()
+    groups = [group for split in _splits(subject) for group in _groups(subject, *split)]
+    if not groups:
+        cure = (
+            "Choose a column to group people by, or name the facility's column."
+            if residents
+            else "They need the records that the test was designed on."
+        )
+        return Section("Subgroups", f"There are no results by subgroup or facility. {cure}")
+    if any(rate.estimate for group in groups for rate in group.rates):
+        blocks.append(_chart(groups))
+    sides = capitalised(subject.target.positive_name), "Sensitivity", "Specificity"
+    rows = tuple(
+        (
+            group.by if at == 0 or groups[at - 1].by != group.by else "",
+            group.name,
+            f"{group.people:,.0f}",
+            HIDDEN if group.positives is None else f"{group.positives:,.0f}",
+            *(rate.words for rate in group.rates),
+            amount(group.mean_cost),
+        )
+        for at, group in enumerate(groups)
+    )
+    headings = ("By", "Group", "People", *sides, "Mean cost")
+    blocks += [
+        Table("Results by group, with 95% intervals", headings, rows, (2, 3, 4, 5, 6)),
+        note(UNCORRECTED, "Among many groups, some differ by chance.", facility_sentence(subject)),
+        note(
+            SMALL_COUNTS,
+            f"Blanks under {FEWEST} are counted with the largest group.",
+            POOLED * any(group.name.endswith("*") for group in groups),
+        ),
+    ]
+    return Section("Subgroups", _finding(groups), tuple(blocks))
+
+
+def facility_sentence(subject: Subject) -> str:
+    if subject.run.settings.hold_out_facilities:
+        return "Whole facilities were held out, so each was tested as a home never seen before."
+    return (
+        "Whole facilities were not held out, so the figures may be lower in a home that the test "
+        "has never seen."
+    )
+
+
+def _splits(subject: Subject) -> list[tuple[Column, Floats]]:
+    residents, splits = subject.residents, []
+    if residents:
+        chosen, records = subject.assumptions.subgroups, residents.records
+        splits = [
+            (records.column(name), records.readable_values(name)[residents.cohort.source_rows])
+            for name in (residents.usual_subgroups if chosen is None else chosen)
+            if name in residents.subgroup_columns
+        ]
+        if residents.facility_column:
+            splits.append(_facilities(residents, residents.facility_column))
+    elif subject.run.settings.hold_out_facilities:
+        fold = subject.truth.fold
+        names = tuple(f"Fold {number + 1}" for number in range(fold.max() + 1))
+        splits = [(Column("Held-out facilities", "category", names), fold.astype(float))]
+    return splits
+
+
+def _facilities(residents: Residents, name: str) -> tuple[Column, Floats]:
+    """The largest by name, and the rest together."""
+    records, cohort = residents.records, residents.cohort
+    keys, first, home = np.unique(
+        records.keys(name)[cohort.source_rows], return_index=True, return_inverse=True
+    )
+    people = np.bincount(home, cohort.weights) * (keys >= 0)
+    largest = np.argsort(-people, kind="stable")[:_MOST_FACILITIES]
+    named = np.sort(largest[people[largest] >= _SMALLEST_FACILITY])
+    levels = [records.cell(int(cohort.source_rows[first[at]]), name) for at in named]
+    level_of = np.full(len(keys), float(len(named)))
+    level_of[named] = np.arange(len(named))
+    levels += ["Smaller or unnamed facilities"] * (len(named) < len(keys))
+    return Column("Facility", "category", tuple(levels)), level_of[home]
+
+
+def _groups(subject: Subject, column: Column, values: Floats) -> list[_Group]:
+    truth, held_out = subject.truth, subject.held_out
+    # The same bands as in the table of characteristics, so that neither undoes the other's hiding.
+    profile = profile_of(column, values, truth.positive, truth.weights)
+    if not profile.bands:
+        return []
+    band_of, referred = profile.bands_of(column, values), held_out.referred
+    weights = [truth.weights * (band_of == at) for at in range(len(profile.bands))]
+    tables = [two_by_two(truth.positive, referred, each) for each in weights]
+    barred = np.array([band.positives is None for band in profile.bands])
+    sensitivities = _rates([(table.true_positive, table.positives) for table in tables], barred)
+    specificities = _rates([(table.true_negative, table.negatives) for table in tables], barred)
+    return [
+        _Group(
+            column.title,
+            band_name(profile, column, band),
+            band.people,
+            band.positives,
+            (sensitivities[at], specificities[at]),
+            float(np.average(held_out.cost, weights=weights[at])),
+        )
+        for at, band in enumerate(profile.bands)
+    ]
+
+
+def _rates(counts: list[tuple[float, float]], barred: Flags) -> list[_Rate]:
+    parts, wholes = np.array(counts).T
+    estimates = [wilson(part, whole) if whole else None for part, whole in counts]
+    low = np.array([bool(each and each.high < parts.sum() / wholes.sum()) for each in estimates])
+    return [
+        _Rate(with_interval(estimate), estimate, is_low)
+        if shown is Shown.EXACTLY
+        else _Rate(share_words(*count, shown), None, is_low and shown is Shown.FEW)
+        for count, estimate, is_low, shown in zip(
+            counts, estimates, low, shown_together(parts, wholes, barred, low), strict=True
+        )
+    ]
+
+
+def _finding(groups: list[_Group]) -> str:
+    lower = [
+        f"{measure.lower()} for {group.by}: {group.name}"
+        for group in groups
+        for (measure, _), rate in zip(_MEASURES, group.rates, strict=True)
+        if rate.low
+    ]
+    if lower:
+        more = f"; and {len(lower) - 4} more" * (len(lower) > 4)
+        return f"Clearly below the whole cohort's figure: {'; '.join(lower[:4])}{more}."
+    if not any(rate.estimate for group in groups for rate in group.rates):
+        return "The groups, or their errors, are too few to compare."
+    return (
+        "No group whose figures can be shown is clearly below the whole cohort. "
+        "A small group could differ and not show it."
+    )
+
+
+def _chart(groups: list[_Group]) -> Chart:
+    drawn = [group for group in groups if any(rate.estimate for rate in group.rates)]
+    series, lowest = [], 0.8
+    for side, (measure, tone) in enumerate(_MEASURES):
+        known = [
+            (estimate, at + 0.32 * (side - 0.5))
+            for at, group in enumerate(drawn)
+            if (estimate := group.rates[side].estimate)
+        ]
+        lowest = min([lowest, *(estimate.low for estimate, _ in known)])
+        spans = tuple((end, y) for each, y in known for end in (each.low, each.high))
+        dots = tuple((each.value, y) for each, y in known)
+        series += [
+            Series("", "spans", tone, spans),
+            Series(measure, "rings" if side else "dots", tone, dots),
+        ]
+    return Chart(
+        "Results by group",
+        Axis("With 95% intervals; hidden figures are not drawn", int(10 * lowest) / 10, 1, True),
+        Axis.named(f"{group.by}: {group.name}" for group in drawn),
+        tuple(series),
+    )

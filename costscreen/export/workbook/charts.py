@@ -1,0 +1,50 @@
+"""The look that all native charts share."""
+
+from typing import Literal
+
+from openpyxl.chart import ScatterChart
+from openpyxl.chart.axis import ChartLines
+from openpyxl.chart.legend import Legend
+from openpyxl.chart.marker import Marker
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import CharacterProperties, Paragraph, RegularTextRun
+
+from costscreen.export.workbook import styles
+from costscreen.export.workbook.styles import printable
+
+_POINT = 12_700  # The drawing unit of a line's width.
+
+
+def scatter_chart(title: str, across: str, number_formats: tuple[str, str]) -> ScatterChart:
+    chart = ScatterChart(scatterStyle="lineMarker")
+    chart.title, chart.x_axis.title = chart_title(title, 12), chart_title(across, 9)
+    chart.legend = Legend("b")
+    chart.roundedCorners = False
+    for axis, number_format in zip((chart.x_axis, chart.y_axis), number_formats, strict=True):
+        axis.delete = False
+        axis.number_format = number_format
+        axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E6EAEE")))
+    return chart
+
+
+def chart_title(text: str, size: int) -> Title:
+    font = CharacterProperties(sz=100 * size, b=True, solidFill=styles.NAVY)
+    paragraph = Paragraph(r=[RegularTextRun(font, printable(text))])
+    return Title(Text(rich=RichText(p=[paragraph])), overlay=False)
+
+
+def line_look(colour: str, width: int, dashed: bool = False) -> GraphicalProperties:
+    line = LineProperties(width * _POINT, solidFill=colour, prstDash="dash" if dashed else "solid")
+    return GraphicalProperties(ln=line)
+
+
+def marker(
+    symbol: Literal["circle", "diamond"], size: int, colour: str, hollow: bool = False
+) -> Marker:
+    fill = styles.WHITE if hollow else colour
+    return Marker(
+        symbol, size, GraphicalProperties(solidFill=fill, ln=LineProperties(solidFill=colour))
+    )

@@ -1,0 +1,29 @@
+"""A run's records, lined up with its anonymous held-out rows, for the evidence that needs them."""
+
+from contextlib import suppress
+
+from costscreen.cohort import Cohort
+from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.evidence.subject import Residents
+from costscreen.records import Records
+from costscreen.study.loading import load_records
+from costscreen.study.running import validated_cohort
+from costscreen.study.study import StudyRun
+
+
+def residents_of(
+    study_run: StudyRun,
+    records: Records | None = None,
+    cohort: Cohort | None = None,
+    progress: Progress = no_progress,
+) -> Residents | None:
+    """None if the files have gone or changed. Pass what is already made from the run's inputs."""
+    plan, facility = study_run.inputs.plan, study_run.inputs.question.facility_column
+    with suppress(InputError):
+        if records is None and plan is not None:
+            records = load_records(plan, part_of(progress, 0, 0.5))
+        if records is not None:
+            lined_up = validated_cohort(study_run, records, part_of(progress, 0.5, 1), cohort)
+            return Residents(lined_up, records, facility)
+    return None
