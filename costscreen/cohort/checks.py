@@ -17,6 +17,7 @@ from costscreen.cohort.words import listed, plain
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records import Records, fold
+from costscreen.stats.disclosure import FEWEST
 
 # An error stops a run; a question needs the analyst's knowledge; advice may be taken or left; a
 # note says what has been done already.
@@ -64,6 +65,8 @@ def check_cohort(
         *_mostly_blank(tallies),
         *_too_few_cases(cohort, tallies),
         *_dropped(cohort),
+        *_rare_answers(records, cohort),
+        *_information_filter(cohort),
         *(Finding("cost_sheet_note", "note", note) for note in question.costs.notes),
         *_repeats(records, question, cohort),
         *_without_outcome(cohort),
@@ -162,6 +165,27 @@ def _dropped(cohort: Cohort) -> Iterator[Finding]:
         alike.setdefault((dropped.kind, dropped.reason), []).append(dropped.column)
     for (kind, reason), names in alike.items():
         yield _leave_out(kind, "note", f"Not used, as {reason}: {listed(names)}.", names)
+
+
+def _rare_answers(records: Records, cohort: Cohort) -> Iterator[Finding]:
+    if names := [c.name for c in cohort.features if c.levels != records.column(c.name).levels]:
+        message = (
+            f"Answers that fewer than {FEWEST} rows hold could identify someone, "
+            f"so they are read as blank in {listed(names)}."
+        )
+        yield Finding("rare_answers", "note", message, tuple(names))
+
+
+def _information_filter(cohort: Cohort) -> Iterator[Finding]:
+    if cohort.min_information:
+        yield Finding(
+            "information_filter",
+            "note",
+            "Each fold uses only the features whose mutual information with the outcome reaches "
+            f"{cohort.min_information:g} nats in its own training rows.",
+            cure_label="Use every feature",
+            cure=lambda asked: replace(asked, costs=replace(asked.costs, min_information=0.0)),
+        )
 
 
 def _repeats(records: Records, question: Question, cohort: Cohort) -> Iterator[Finding]:
