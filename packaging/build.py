@@ -47,7 +47,11 @@ def self_test(program):
     borrowed = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "DYLD_", "QT_PLUGIN_PATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(borrowed)}
     with tempfile.TemporaryDirectory() as empty:
-        subprocess.run([program, "self-test"], cwd=empty, env=kept | {"PATH": empty}, check=True)
+        cache = Path(empty, "cache")
+        kept |= {"PATH": empty, "NUMBA_CACHE_DIR": str(cache)}
+        subprocess.run([program, "self-test"], cwd=empty, env=kept, check=True)
+        if not any(cache.rglob("*.nbc")):
+            sys.exit("No compiled code was cached, so every run would be as slow as the first.")
 
 
 def pack_windows(name):

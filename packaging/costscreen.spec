@@ -30,6 +30,11 @@ UNUSED_FILES = re.compile(
     r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard)|qtuiotouch|qvnc|qpdf|qtvirtualkeyboard"
     r"|^PySide6/(Qt/)?translations/|^(hypothesis|pytest|trove_classifiers)-"
 )
+COMPILED_MODULES = [
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for file in (ROOT / "costscreen").rglob("*.py")
+    if re.search(r"^@(kernel|njit)\b", file.read_text("utf-8"), re.MULTILINE)
+]
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
@@ -44,8 +49,8 @@ analysis = Analysis(
     hiddenimports=["_cffi_backend", "pyreadstat._readstat_writer", "pyreadstat.worker"],
     excludes=UNUSED_MODULES,
     module_collection_mode={
-        # numba uses NUMBA_CACHE_DIR only for functions whose source file exists.
-        "costscreen": "pyz+py",
+        # Without a source file, numba would start a new cache for each working folder.
+        **dict.fromkeys(COMPILED_MODULES, "py"),
         # The LGPL lets people replace these, so they stay plain files.
         "deap": "py",
         "moocore": "py",

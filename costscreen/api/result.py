@@ -14,10 +14,14 @@ from costscreen.api.reading import FilePath
 from costscreen.api.watcher import Watcher
 from costscreen.cohort import Cohort, build_cohort, check_cohort, check_index
 from costscreen.common.errors import InputError
+from costscreen.evidence.blocks import Section
+from costscreen.evidence.sections import gather
+from costscreen.evidence.subject import Residents, Subject
 from costscreen.export import curve_csv, describe_choice, export_choice
 from costscreen.records import Records
 from costscreen.screens import ScreeningTest
-from costscreen.study import Autosave, Inputs, Picked, Study, run_inputs, save_study
+from costscreen.study import Autosave, Inputs, Picked, Study, residents_of, run_inputs, save_study
+from costscreen.study.running import anonymous_flow
 from costscreen.validation import Choice, Run
 
 
@@ -29,6 +33,8 @@ class Design:
     notes: tuple[str, ...] = ()
     # The files that were written.
     files: tuple[Path, ...] = ()
+    # The run's records. Without them, the evidence reads the source files if they are unchanged.
+    residents: Residents | None = None
 
     @classmethod
     def of(cls, study: Study, notes: tuple[str, ...] = ()) -> "Design":
@@ -48,10 +54,17 @@ class Design:
         """As curve.csv."""
         return pd.read_csv(io.BytesIO(curve_csv(self.run, self.choice)))
 
+    @cached_property
+    def evidence(self) -> tuple[Section, ...]:
+        """The tables and plots of the report."""
+        assert self.study.current is not None
+        residents = self.residents or residents_of(self.study.current)
+        return gather(Subject(self.run, self.choice, residents))
+
     def export(self, folder: FilePath) -> tuple[Path, ...]:
         plan = self.study.inputs.plan
         check_outputs(design_outputs(folder), [s.path for s in plan.sources] if plan else [])
-        return export_choice(self.run, self.choice, folder)
+        return export_choice(self.run, self.choice, folder, self.evidence)
 
     def __str__(self) -> str:
         return describe_choice(self.run, self.choice).text()
@@ -72,7 +85,8 @@ def run_to_end(
             watcher.progress(snapshot.working_on, snapshot.done, snapshot.seconds_left)
     run = snapshot.as_run()
     assert run is not None
-    return Design.of(Study(inputs).with_run(inputs, run).with_pick(picked), notes)
+    design = Design.of(Study(inputs).with_run(inputs, run).with_pick(picked), notes)
+    return replace(design, residents=residents_of(design.study.runs[-1], records, cohort))
 
 
 def write_design(design: Design, out: FilePath | None, study_file: FilePath | None) -> Design:
@@ -107,7 +121,8 @@ def _notes(inputs: Inputs, records: Records, cohort: Cohort) -> Iterator[str]:
         f"{records.name}: {records.rows_read:,} rows read; {people:,.0f} people used, "
         f"{positives:,.0f} of them {target.positive_name}; {len(cohort.features):,} candidates."
     )
-    yield from (f"Rows left out: {rows:,}. {reason}." for reason, rows in records.left_out)
+    left_out = anonymous_flow(cohort.flow, inputs, records).left_out[: len(records.left_out)]
+    yield from (f"Rows left out: {rows:,}. {reason}." for reason, rows in left_out)
     yield from records.notes
     yield from question.costs.notes
     findings = check_cohort(records, question, cohort)

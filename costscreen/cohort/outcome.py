@@ -10,6 +10,7 @@ from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.records import Column, Records
 from costscreen.records.numbers import number_text
+from costscreen.records.personal import personal_among
 
 MOST_CLASSES = 20
 
@@ -67,6 +68,8 @@ def label_by_column(records: Records, outcome: Outcome) -> tuple[Target, Ints]:
             f"{place} is positive for {'everyone' if all(positive) else 'nobody'}. "
             f"Choose some, but not all, of {listed(classes, MOST_CLASSES)}."
         )
+    personal = personal_among(records, classes)
+    classes = tuple(f"rare answer {at}" if c in personal else c for at, c in enumerate(classes, 1))
     target = Target(column.title, classes, positive, *_names(column, classes, positive))
     return target, np.where(codes < 0, -1, np.searchsorted(present, codes))
 

@@ -13,11 +13,13 @@ from costscreen.records.coding import CodedColumn, code_answer, code_column, tak
 from costscreen.records.column import Column
 from costscreen.records.dates import whole_years
 from costscreen.records.numbers import number_text
+from costscreen.records.personal import personal_among
 from costscreen.records.plan import AgeFromBirth, KeepLatest, RowFilter
 from costscreen.records.records import Records, filled, key_texts
 from costscreen.records.table import Notation
 from costscreen.records.words import counted, rows_named
 
+UNQUOTED = "on a list"
 _COMPARISONS = {
     "at least": operator.ge,
     "at most": operator.le,
@@ -75,7 +77,12 @@ def filter_rows(records: Records, row_filter: RowFilter) -> Records:
         records = leave_out(records, blank, f"{coded.column.name} is blank")
     if row_filter.test == "is not blank":
         return records
-    return leave_out(records, ~_passes(records, row_filter), f"Fails the filter: {row_filter}")
+    # The reason is printed, and goes into studies and reports.
+    private = row_filter.test in ("is", "is not") and (
+        coded.column.kind == "identifier" or personal_among(records, row_filter.values)
+    )
+    shown = replace(row_filter, values=(UNQUOTED,)) if private else row_filter
+    return leave_out(records, ~_passes(records, row_filter), f"Fails the filter: {shown}")
 
 
 def keep_latest(records: Records, latest: KeepLatest) -> Records:

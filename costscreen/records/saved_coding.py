@@ -12,10 +12,12 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.column import Column
+from costscreen.records.personal import may_identify
 from costscreen.records.prepare import PathOrPlan, read_records, tick_note
 from costscreen.records.records import Records, problem_at, refuse_bad_cells
 from costscreen.records.rows import age_column
 from costscreen.records.words import counted, fold, some_of
+from costscreen.stats.disclosure import FEWEST
 
 _WARNINGS_A_COLUMN = 5
 
@@ -77,6 +79,12 @@ def code_like(
     return Coded(values, unknown, records, tuple(warnings))
 
 
+def recoded(records: Records, columns: Sequence[Column]) -> Records:
+    """Only those of the `columns` that the records have, read with these codings."""
+    found = (_recode(records, column, part_filled=False) for column in columns)
+    return replace(records, coded_columns=tuple(coded for coded in found if coded))
+
+
 def _recode(records: Records, column: Column, part_filled: bool) -> CodedColumn | None:
     if column.name not in records:
         if not column.age_from or column.age_from[0] not in records:
@@ -105,8 +113,10 @@ def _unusable_answers(coded: CodedColumn) -> list[str]:
     warnings = []
     for first, count in zip(bad[firsts[:_WARNINGS_A_COLUMN]], counts, strict=False):
         problem = problem_at(coded, int(first))
+        private = count < FEWEST and may_identify(problem.value)
+        answer = "a rare answer" if private else f'"{problem.value[:60]}"'
         warnings.append(
-            f'{problem.file}, column "{problem.column}": "{problem.value[:60]}" {problem.why}, so '
+            f'{problem.file}, column "{problem.column}": {answer} {problem.why}, so '
             f"it was read as blank in {counted(count, 'row')}, first in row {problem.row}."
         )
     if rest := int(counts[_WARNINGS_A_COLUMN:].sum()):

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.cohort import Cohort, Flow, build_cohort
+from costscreen.cohort.reference import Reference
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import Records, fold
+from costscreen.records.rows import UNQUOTED
 from costscreen.study.anonymity import secret_order, shuffled_curve, shuffled_truth
 from costscreen.study.study import Inputs, StudyRun
 from costscreen.study.withholding import identifying
@@ -45,7 +47,8 @@ def run_inputs(
     if cohort is None:
         cohort = build_cohort(records, inputs.question, progress)
     data = DataSummary.of(cohort, records.name, records.fingerprint)
-    data = replace(data, flow=_anonymous_flow(data.flow, inputs, records))
+    flow = anonymous_flow(data.flow, inputs, records)
+    data = replace(data, flow=flow, reference=Reference.of(inputs.question, records))
     order = secret_order(records, cohort)
     curves: tuple[Curve, ...] = ()
     with closing(validate(cohort, inputs.settings)) as snapshots:
@@ -58,14 +61,19 @@ def run_inputs(
 
 
 def validated_cohort(
-    study_run: StudyRun, records: Records, progress: Progress = no_progress
+    study_run: StudyRun,
+    records: Records,
+    progress: Progress = no_progress,
+    cohort: Cohort | None = None,
 ) -> Cohort:
     """The run's cohort, with its rows in the order of the run's `Truth` and `HeldOut`.
 
     `records` come from `load_records(study_run.inputs.plan)`. For any column of them,
     `records.keys(name)[cohort.source_rows]` then lines up with the held-out rows.
+    Pass the `cohort` if it is already built from the run's inputs.
     """
-    cohort = build_cohort(records, study_run.inputs.question, progress)
+    if cohort is None:
+        cohort = build_cohort(records, study_run.inputs.question, progress)
     cohort = cohort.take(secret_order(records, cohort))
     run = study_run.run
     alike = all(np.array_equal(curve.truth.positive, cohort.positive) for curve in run.curves)
@@ -77,8 +85,8 @@ def validated_cohort(
     return cohort
 
 
-def _anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
-    """A reason quotes the filter that left rows out, and a filter can name residents."""
+def anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
+    """Only the question tells that a column of plain numbers is the resident's number."""
     if inputs.plan is None:
         return flow
     private = identifying(inputs.plan, inputs.question.id_column, records.columns)
@@ -93,7 +101,7 @@ def _anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
         for start in sorted(starts, key=len, reverse=True):
             before, found, values = why.partition(start)
             if found and values != "blank":
-                return f"{before}{start}on a list"
+                return f"{before}{start}{UNQUOTED}"
         return why
 
     return replace(flow, left_out=tuple((reworded(why), rows) for why, rows in flow.left_out))

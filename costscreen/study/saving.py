@@ -20,6 +20,7 @@ from costscreen.study.withholding import (
     Tokens,
     could_name_a_resident,
     identifying,
+    quoted_answers,
     withheld_plan,
 )
 
@@ -74,7 +75,7 @@ def _cleaned_plan(
     The answer is kept until the files' `edits` change, so that autosave does not read them again.
     """
     private = identifying(plan, id_column, ())
-    needs_records = unsure or withheld_plan(plan, private, None) != plan
+    needs_records = unsure or quoted_answers(plan) or withheld_plan(plan, private, None) != plan
     tokens = _tokens_if_readable(plan) if needs_records else None
     if tokens:
         private = identifying(plan, id_column, tokens.records.columns)

@@ -54,7 +54,7 @@ def _sound_point(point: Point, rows: int, exportable: bool) -> bool:
         and point.asked_share.shape[1] >= features
         and (point.asked_share.shape[1] == features or not exportable)
         and all(0 <= item < features for item in test.screen.items)
-        and all(0 <= cell <= rows + 1 for cell in astuple(table))
+        and all(0 <= cell <= rows + 1 for cell in astuple(table)[:4])
         and min(table.positives, table.negatives) > 1e-6
         and bool(np.isfinite([point.budget, point.figures.mean_cost.value]).all())
     )

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from costscreen.common.errors import InputError
 from costscreen.records import Column, ImportPlan, Records, RowFilter, Table, fold
+from costscreen.records.personal import may_identify, personal_among, quoted_by
 from costscreen.records.records import key_texts
 from costscreen.study.anonymity import content_key
 
@@ -38,7 +39,7 @@ class Tokens:
         """A token that matches no cell stays as it is, and so matches none again."""
         if not any(map(_is_token, values)) or column not in self.records:
             return values
-        if any(_is_token(value) and not value.startswith(self._prefix) for value in values):
+        if any(map(self.is_foreign, values)):
             raise InputError(
                 f'A filter or missing code on "{column}" named residents. A study does not keep '
                 f"such values, and can find them again only in the very same {self.records.name}. "
@@ -47,6 +48,10 @@ class Tokens:
         texts = self.records.coded(column).cells.texts.to_pylist()[1:]
         found = dict(zip(self._tokens(texts), texts, strict=True))
         return tuple(found.get(value, value) for value in values)
+
+    def is_foreign(self, value: str) -> bool:
+        """Whether it is a token that these records cannot give back."""
+        return _is_token(value) and not value.startswith(self._prefix)
 
     def _tokens(self, values: Sequence[str]) -> list[str]:
         plain = key_texts(pa.array([value.strip() for value in values], pa.string()))
@@ -70,22 +75,45 @@ def could_name_a_resident(row_filter: RowFilter) -> bool:
 
 
 def withheld_plan(plan: ImportPlan, private: set[str], tokens: Tokens | None) -> ImportPlan:
-    """The plan without any value of the `private` columns. With no tokens, those are lost."""
+    """The plan without any value of the `private` columns, or any rare answer of the others.
+
+    With no tokens, the values of the private columns are lost.
+    """
+    rare = personal_among(tokens.records, quoted_answers(plan)) if tokens else set()
 
     def withhold(column: str, values: Values) -> Values:
         if fold(column) not in private:
-            return values
+            hidden = tokens.withhold(column, values) if tokens and rare else values
+            return tuple(h if v in rare else v for v, h in zip(values, hidden, strict=True))
         if tokens is None:
             return tuple(value if _is_token(value) else _LOST for value in values)
         return tokens.withhold(column, values)
 
     # Empty levels are filled in from the file.
-    columns = (replace(c, levels=()) if fold(c.name) in private else c for c in plan.columns)
+    columns = (
+        replace(c, levels=())
+        if fold(c.name) in private or rare.intersection(c.levels, quoted_by(c))
+        else c
+        for c in plan.columns
+    )
     return _with_values(replace(plan, columns=tuple(columns)), withhold)
 
 
 def revealed_plan(plan: ImportPlan, tokens: Tokens) -> ImportPlan:
-    return _with_values(plan, tokens.reveal)
+    def with_codes(column: Column) -> Column:
+        # Where the records have changed, such a cell is simply reported as bad again.
+        codes = tuple(code for code in column.missing_codes if not tokens.is_foreign(code))
+        found = tokens.reveal(column.name, codes)
+        return replace(column, missing_codes=tuple(code for code in found if not _is_token(code)))
+
+    columns = (c if c.kind == "identifier" else with_codes(c) for c in plan.columns)
+    return _with_values(replace(plan, columns=tuple(columns)), tokens.reveal)
+
+
+def quoted_answers(plan: ImportPlan) -> list[str]:
+    """What the plan quotes that could be a name, until the records show it to be common."""
+    lists = (*(each.values for each in plan.filters), *map(quoted_by, plan.columns))
+    return [v for values in lists for v in values if may_identify(v) and not _is_token(v)]
 
 
 def has_tokens(plan: ImportPlan) -> bool:
