@@ -32,7 +32,7 @@ class _Rate:
     words: str
     # None where it is hidden, or only bounded.
     estimate: Estimate | None
-    # Its whole interval is under the cohort's figure, and it is not hidden.
+    # Its whole interval is under the cohort's figure. That is said even of a hidden one.
     low: bool
 
 
@@ -154,16 +154,17 @@ def _groups(subject: Subject, column: Column, values: Floats) -> list[_Group]:
 
 def _rates(counts: list[tuple[float, float]], barred: Flags) -> list[_Rate]:
     parts, wholes = np.array(counts).T
-    estimates = [wilson(part, whole) if whole else None for part, whole in counts]
-    low = np.array([bool(each and each.high < parts.sum() / wholes.sum()) for each in estimates])
-    return [
-        _Rate(with_interval(estimate), estimate, is_low)
-        if shown is Shown.EXACTLY
-        else _Rate(share_words(*count, shown), None, is_low and shown is Shown.FEW)
-        for count, estimate, is_low, shown in zip(
-            counts, estimates, low, shown_together(parts, wholes, barred, low), strict=True
-        )
-    ]
+    rates = []
+    for count, bar, shown in zip(
+        counts, barred, shown_together(parts, wholes, barred), strict=True
+    ):
+        estimate = None if bar else wilson(*count)
+        low = estimate is not None and estimate.high < parts.sum() / wholes.sum()
+        if shown is Shown.EXACTLY:
+            rates.append(_Rate(with_interval(estimate), estimate, low))
+        else:
+            rates.append(_Rate(share_words(*count, shown), None, low))
+    return rates
 
 
 def _finding(groups: list[_Group]) -> str:
@@ -176,12 +177,9 @@ def _finding(groups: list[_Group]) -> str:
     if lower:
         more = f"; and {len(lower) - 4} more" * (len(lower) > 4)
         return f"Clearly below the whole cohort's figure: {'; '.join(lower[:4])}{more}."
-    if not any(rate.estimate for group in groups for rate in group.rates):
-        return "The groups, or their errors, are too few to compare."
-    return (
-        "No group whose figures can be shown is clearly below the whole cohort. "
-        "A small group could differ and not show it."
-    )
+    if all(group.positives is None for group in groups):
+        return "The groups have too few people with and without the outcome to compare."
+    return "No group is clearly below the whole cohort, though a small one could differ unseen."
 
 
 def _chart(groups: list[_Group]) -> Chart:

@@ -32,42 +32,26 @@ def shown_alone(part: float, whole: float) -> Shown:
     return Shown.NEARLY_ALL if is_small(whole - part) else Shown.EXACTLY
 
 
-def shown_together(
-    parts: Floats, wholes: Floats, barred: Flags | None = None, wanted: Flags | None = None
-) -> list[Shown]:
+def shown_together(parts: Floats, wholes: Floats, barred: Flags | None = None) -> list[Shown]:
     """For the parts, (groups,), of groups whose total is shared too. `barred` ones are never told.
 
-    Further parts are hidden until subtraction gives no small count away: the smallest group
-    first, and the `wanted` ones last.
+    Once any part is small, those of the two smallest groups are hidden to cover it. They are
+    picked by size alone, as a pick that looked at the parts would itself give them away.
     """
     shown = [shown_alone(*pair) for pair in zip(parts, wholes, strict=True)]
-    if barred is not None:
-        shown = [Shown.NOT if bar else each for each, bar in zip(shown, barred, strict=True)]
-    order = np.lexsort((-wholes,) if wanted is None else (-wholes, ~wanted))
-    spare = [at for at in order if shown[at] is Shown.EXACTLY]
-    while _gives_one_away(shown, parts, wholes):
-        if not spare:
-            return [Shown.NOT] * len(shown)
-        shown[spare.pop()] = Shown.NOT
+    for at in np.flatnonzero([] if barred is None else barred):
+        shown[at] = Shown.NOT
+    if all(each is Shown.EXACTLY for each in shown):
+        return shown
+    for at in np.argsort(wholes, kind="stable")[:2]:
+        shown[at] = Shown.NOT
+    # Subtraction gives the sum of what is untold, which must not be near its least or its most.
+    room_below = room_above = 0.0
+    for how, part, whole in zip(shown, parts, wholes, strict=True):
+        if how is not Shown.EXACTLY:
+            room_below += part - (whole - FEWEST + 1 if how is Shown.NEARLY_ALL else 0)
+            room_above += (FEWEST - 1 if how is Shown.FEW else whole) - part
+    rarer = min(parts.sum(), (wholes - parts).sum())
+    if is_small(min(room_below, room_above, rarer / 2)):
+        return [Shown.NOT] * len(shown)
     return shown
-
-
-def _gives_one_away(shown: list[Shown], parts: Floats, wholes: Floats) -> bool:
-    """Whether the total pins a small count, for a reader who knows these rules."""
-    hidden = np.array([each is not Shown.EXACTLY for each in shown])
-    parts, wholes = parts[hidden], wholes[hidden]
-    alone = [shown_alone(*pair) for pair in zip(parts, wholes, strict=True)]
-    ranges = [
-        {
-            Shown.FEW: (0, FEWEST - 1),
-            Shown.NEARLY_ALL: (whole - FEWEST + 1, whole),
-            Shown.EXACTLY: (FEWEST, whole - FEWEST),
-            Shown.NOT: (0, whole),
-        }[each]
-        for each, whole in zip(alone, wholes, strict=True)
-    ]
-    lows, highs = np.array(ranges, float).reshape(-1, 2).T
-    least = np.maximum(lows, parts.sum() - (highs.sum() - highs))
-    most = np.minimum(highs, parts.sum() - (lows.sum() - lows))
-    small = np.array([each is not Shown.EXACTLY for each in alone], bool)
-    return bool((small & (most - least < 1 - 1e-6)).any())

@@ -1,0 +1,80 @@
+import io
+import math
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pytest
+from pypdf import PdfReader
+
+from costscreen.api import Design
+from costscreen.evidence.blocks import Table
+from costscreen.export import describe_choice, report_bytes
+from costscreen.export.report.opening import model_section
+from costscreen.export.workbook.sections import sections_workbook
+from costscreen.screens import Flowchart, Node, administer
+from costscreen.study import open_study, save_study
+
+
+def text_of(pdf):
+    return " ".join(
+        " ".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages).split()
+    )
+
+
+def test_the_report_shows_all_the_evidence_and_users_text_as_typed(designed):
+    pdf = report_bytes(designed.run, designed.choice, designed.evidence)
+    text = text_of(pdf)
+    assert describe_choice(designed.run, designed.choice).verdict in text
+    assert [section.title for section in designed.evidence if section.lead not in text] == []
+    assert all(each in text for each in ("Tūī <b>Lodge", "=1+1", "Жук", "TRIPOD+AI", "Riley"))
+    assert "R00" not in text
+    outline = [entry.title for entry in PdfReader(io.BytesIO(pdf)).outline]
+    assert outline == ["Summary", *(s.title for s in designed.evidence), "The full model"]
+
+
+def test_a_test_that_asks_nothing_still_has_a_report(designed):
+    point = replace(
+        designed.choice.point, test=replace(designed.test, screen=Flowchart((Node(0.9),)))
+    )
+    assert "It asks nothing" in text_of(
+        report_bytes(designed.run, replace(designed.choice, point=point))
+    )
+
+
+def test_the_printed_model_gives_the_tests_own_risk(designed):
+    """For someone with every answer unknown, worked from the report's tables alone."""
+    section = model_section(designed.test, describe_choice(designed.run, designed.choice))
+    table = [block for block in section.blocks if isinstance(block, Table)][-1]
+    last = {row[0]: float(row[-1] or 0) for row in table.rows}
+    score = last["Starting score"] + sum(
+        float(r[1]) * float(r[-1] or 0) for r in table.rows if r[1]
+    )
+    risk = 1 / (1 + math.exp(-last["Slope"] * score - last["Offset"]))
+    assert risk == pytest.approx(
+        administer(designed.test, np.full((1, 8), np.nan)).risk[0], abs=0.01
+    )
+
+
+def test_the_workbook_holds_the_same_figures_as_values_and_no_formula(designed):
+    book = openpyxl.load_workbook(io.BytesIO(sections_workbook(designed.evidence)))
+    assert book.sheetnames == [*(section.title for section in designed.evidence), "Chart data"]
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value]
+    assert "=1+1" in [cell.value for cell in cells]
+    assert not [cell for cell in cells if cell.data_type == "f"]
+    cutoff, *rates = designed.evidence[1].blocks[1].rows[6]
+    shown = next(row for row in book["Cut-offs"].values if row[0] == cutoff)
+    assert shown[1:] == pytest.approx([float(rate[:-1]) / 100 for rate in rates])
+    assert len(book["Cut-offs"]._charts) == 1
+
+
+def test_an_opened_study_has_its_evidence_with_or_without_the_records(design_of, frame, tmp_path):
+    design = design_of(frame, references=False)
+    save_study(design.study, tmp_path / "one.costscreen")
+    assert Design.of(open_study(tmp_path / "one.costscreen")).evidence == design.evidence
+    frame.head(500).to_csv(design.study.inputs.plan.source.path)
+    bare = {s.title: s for s in Design.of(open_study(tmp_path / "one.costscreen")).evidence}
+    assert not bare["Subgroups"].blocks
+    assert "Characteristics" in [
+        block.title for block in bare["People"].blocks if isinstance(block, Table)
+    ]
