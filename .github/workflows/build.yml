@@ -31,6 +31,9 @@ jobs:
           cache-dependency-path: packaging/requirements*.txt
       - run: python -m pip install -r packaging/requirements.txt
       - run: python -m pip install --no-deps --editable .
+      # Off screen on Windows, Qt finds no fonts unless it is told where they are.
+      - if: runner.os == 'Windows'
+        run: echo 'QT_QPA_FONTDIR=C:/Windows/Fonts' >> "$GITHUB_ENV"
       - run: python -m pytest -n 2
       - run: python packaging/try_installs.py
 
