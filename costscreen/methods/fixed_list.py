@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from costscreen.common.arrays import Flags, Floats, Ints
-from costscreen.common.progress import Progress
+from costscreen.common.progress import Progress, part_of
 from costscreen.methods.method import Preview, Task
 from costscreen.methods.training import (
     deficit_directions,
@@ -34,7 +34,7 @@ _SEARCH_ROWS = 8000
 
 
 class FixedLists:
-    """A set of features is a (features,) mask."""
+    """A set of features is a (features,) mask. Only those `among` can get a weight."""
 
     def __init__(
         self,
@@ -43,10 +43,18 @@ class FixedLists:
         style: Style = "line",
         graded: bool = True,
         by_accuracy: bool = False,
+        among: Flags | None = None,
     ) -> None:
         cohort = task.cohort
         self._task, self._classifier, self._by_accuracy = task, classifier, by_accuracy
-        self._encoding = learn_encoding(cohort.features, cohort.values, cohort.positive, style)
+        self._encoding = learn_encoding(
+            cohort.features,
+            cohort.values,
+            cohort.positive,
+            style,
+            among=among,
+            progress=part_of(task.progress, 0, 0),
+        )
         graded = graded and classifier != "svm"
         self._target = graded_outcome(cohort) if graded else cohort.positive.astype(float)
         self._fold = task.inner_folds(_INNER_FOLDS)

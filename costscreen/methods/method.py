@@ -74,6 +74,8 @@ class Method:
     reference: bool = False
     # Its screens are staged scores or flowcharts. Other kinds are distilled for export.
     exportable: bool = True
+    # In a very wide table, it is given only a shortlist of the features.
+    shortlisted: bool = True
     # Whether, with these options, its screens are staged scores, which can be rounded to points.
     makes_scores: Callable[[Any], bool] = lambda options: True
     # Roughly how long a fit takes beside the partial genetic algorithm's, for the time left.

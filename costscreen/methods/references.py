@@ -8,6 +8,7 @@ from costscreen.methods.budgets import SLACK
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import NoOptions
+from costscreen.methods.shortlist import shortlist
 from costscreen.screens import ScreeningTest
 
 
@@ -38,12 +39,15 @@ def free_and_required(task: Task) -> Flags:
 
 
 def _free_only(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    return [FixedLists(task, style="curve").test(free_and_required(task))] * len(task.budgets)
+    free = free_and_required(task)
+    return [FixedLists(task, style="curve", among=free).test(free)] * len(task.budgets)
 
 
 def _all_features(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    everything = np.ones(len(task.cohort.features), bool)
-    return [FixedLists(task, style="curve").test(everything)] * len(task.budgets)
+    """Everything is paid for, though in a very wide table the model uses only the shortlist."""
+    positions = np.arange(len(task.cohort.features))
+    useful = np.isin(positions, shortlist(task.cohort, task.random(), task.progress))
+    return [FixedLists(task, style="curve", among=useful).test(positions >= 0)] * len(task.budgets)
 
 
 def _cheapest_first(task: Task, options: NoOptions) -> list[ScreeningTest]:
@@ -77,6 +81,7 @@ ALL_FEATURES = Method(
     "Collect everything from everyone.",
     _all_features,
     reference=True,
+    shortlisted=False,
     work=0.03,
 )
 CHEAPEST_FIRST = Method(

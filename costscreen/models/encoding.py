@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.progress import Progress, no_progress
 from costscreen.models.terms import Term, term_values
 from costscreen.records.column import Column
 
@@ -64,11 +65,16 @@ def learn_encoding(
     positive: Flags,
     style: Style = "line",
     extra: Sequence[Term] = (),
+    among: Flags | None = None,
+    progress: Progress = no_progress,
 ) -> Encoding:
     """A blank takes each term's mean, and has its own term where blanks are common."""
     terms: list[Term] = []
     centres, scales = [], []
     for position, column in enumerate(features):
+        if among is not None and not among[position]:
+            continue
+        progress(position / len(features))
         answers = values[:, position : position + 1].copy()
         seen = ~np.isnan(answers[:, 0])
         own = _terms_for(column, answers[seen, 0], positive[seen], style)

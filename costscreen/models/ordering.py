@@ -130,13 +130,18 @@ def best_value(selection: ForwardSelection, costs: Costs, chosen: Flags, offered
 
 
 def greedy_order(
-    selection: ForwardSelection, costs: Costs, start: Flags, progress: Progress
+    selection: ForwardSelection,
+    costs: Costs,
+    start: Flags,
+    progress: Progress,
+    most: int | None = None,
 ) -> list[int]:
-    """Every feature outside `start`, best value first."""
+    """The features outside `start`, best value first: all of them, or the first `most`."""
     chosen, order = start.copy(), list[int]()
     refit_at = 0
-    while not chosen.all():
-        progress(len(order) / np.count_nonzero(~start))
+    wanted = min(int((~start).sum()), most or len(start))
+    while len(order) < wanted:
+        progress(len(order) / wanted)
         if len(order) >= refit_at:
             # Later features move the model less, so it is refitted less often.
             selection.refit(chosen)

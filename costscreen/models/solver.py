@@ -19,6 +19,8 @@ _INTERCEPT_PENALTY = 1e-6
 # Steps taken from one Hessian before the true one is computed afresh.
 _MEMORY = 14
 _RESTARTS = 30
+# Rows are taken in blocks, so that a Hessian needs no second copy of the matrix.
+_HESSIAN_ROWS = 4096
 
 
 def ridge(columns: int, strength: float = 1.0) -> Floats:
@@ -29,8 +31,12 @@ def ridge(columns: int, strength: float = 1.0) -> Floats:
 
 
 def hessian_at(matrix: Floats, curvature: Floats, penalty: Floats) -> Floats:
-    scaled = matrix * np.sqrt(curvature)
-    return scaled @ scaled.T + np.diag(penalty)
+    hessian = np.diag(penalty)
+    for start in range(0, matrix.shape[1], _HESSIAN_ROWS):
+        rows = slice(start, start + _HESSIAN_ROWS)
+        scaled = matrix[:, rows] * np.sqrt(curvature[rows])
+        hessian += scaled @ scaled.T
+    return hessian
 
 
 def fit_linear(

@@ -7,6 +7,7 @@ from costscreen.study.loading import load_records
 from costscreen.study.running import validated_cohort
 from costscreen.study.study import StudyRun
 from costscreen.validation import Curve, Point
+from costscreen.validation.folds import Folds
 from costscreen.validation.jobs import Job
 
 
@@ -20,7 +21,8 @@ def rebuild_test(
     # The same seed gives the same test only with the rows in the same order.
     cohort = cohort.take(cohort.source_rows.argsort())
     settings = study_run.run.settings
-    jobs = (Job(cohort, curve.truth, settings, each, wanted=False) for each in settings.methods)
+    folds = Folds(cohort, settings)
+    jobs = (Job(folds, settings, each, wanted=False) for each in settings.methods)
     job = next(job for job in jobs if job.name == curve.name)
     (fit,) = job.fit(job.fits - 1, part_of(progress, 0.2, 1), lambda previews: None)
     budgets = budget_grid(

@@ -3,14 +3,44 @@
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
+from costscreen.cohort.information import informative_features
 from costscreen.common.arrays import Ints
 from costscreen.common.errors import InputError
+from costscreen.common.progress import Progress
+from costscreen.methods.shortlist import shortlist
 from costscreen.stats.folds import stratified_folds, whole_group_folds
 from costscreen.validation.curve import Truth
 from costscreen.validation.settings import Settings
 
 # Each fit must have enough of a class to make inner folds from.
 _FEWEST_TO_TRAIN_ON = 3
+
+
+class Folds:
+    """What each fit may learn from. The fit after the last fold holds nobody out."""
+
+    def __init__(self, cohort: Cohort, settings: Settings) -> None:
+        self.cohort, self.truth = cohort, outer_folds(cohort, settings)
+        self.fits = int(self.truth.fold.max()) + 2
+        self._seed = settings.seed
+        self._features: dict[tuple[int, bool], Ints] = {}
+
+    def seed(self, fold: int) -> int:
+        return int(np.random.SeedSequence([self._seed, fold]).generate_state(1)[0])
+
+    def training(self, fold: int, features: Ints) -> Cohort:
+        return self.cohort.only(features).take(np.flatnonzero(self.truth.fold != fold))
+
+    def features(self, fold: int, shortlisted: bool, progress: Progress) -> Ints:
+        """The candidates, narrowed on the fit's own training rows, once for all methods."""
+        if (fold, shortlisted) not in self._features:
+            training = self.training(fold, np.arange(len(self.cohort.features)))
+            kept = informative_features(training)
+            if shortlisted:
+                rng = np.random.default_rng(self.seed(fold))
+                kept = kept[shortlist(training.only(kept), rng, progress)]
+            self._features[fold, shortlisted] = kept
+        return self._features[fold, shortlisted]
 
 
 def outer_folds(cohort: Cohort, settings: Settings) -> Truth:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.information import informative_features
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK, budget_grid
@@ -15,7 +14,8 @@ from costscreen.methods.method import Preview, Task
 from costscreen.methods.options import parse_options
 from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS, find_method
 from costscreen.screens import ScreeningTest
-from costscreen.validation.curve import Curve, Point, Truth
+from costscreen.validation.curve import Curve, Point
+from costscreen.validation.folds import Folds
 from costscreen.validation.scoring import Trial, own_rows, pool_point, try_tests
 from costscreen.validation.settings import EFFORTS, MethodChoice, Settings
 from costscreen.validation.widening import widened_tests, widened_trials
@@ -33,37 +33,35 @@ class Job:
     """A method gives its own curve, then one for each conversion (distilling, rounding)."""
 
     def __init__(
-        self, cohort: Cohort, truth: Truth, settings: Settings, choice: MethodChoice, wanted: bool
+        self, folds: Folds, settings: Settings, choice: MethodChoice, wanted: bool
     ) -> None:
-        self._cohort, self._truth, self._settings, self._wanted = cohort, truth, settings, wanted
+        self._folds, self._settings, self._wanted = folds, settings, wanted
         self.method = method = find_method(choice.method)
         self._options: object = parse_options(method.name, method.options, choice.options)
         self.name = replace(choice, method=method.name).name
         self.title = method.title + (f" ({choice.variant})" if choice.variant else "")
         goal = settings.goal
-        self._budgets = budget_grid(cohort.costs, method.adaptive, goal.budget, goal.cap)
+        self._budgets = budget_grid(folds.cohort.costs, method.adaptive, goal.budget, goal.cap)
         conversions = conversions_for(
             method, self._options, settings.score_cards, settings.distil_to
         )
         self._conversions = conversions if wanted else ()
-        # The last fit holds nobody out.
-        self.fits = int(truth.fold.max()) + 2
+        self.fits = folds.fits
 
     def fit(
         self, fold: int, progress: Progress, preview: Callable[[Sequence[Preview]], None]
     ) -> list[Fit]:
         """Design without the fold's people, then test them. Returns a Fit for each curve."""
-        cohort, settings, final = self._cohort, self._settings, fold == self.fits - 1
-        held_out = self._truth.fold == fold
-        people = cohort.values[own_rows(len(cohort))] if final else cohort.values[held_out]
-        training = cohort.take(np.flatnonzero(~held_out))
-        kept = informative_features(training)
+        folds, settings, final = self._folds, self._settings, fold == self.fits - 1
+        cohort = folds.cohort
+        kept = folds.features(fold, self.method.shortlisted, part_of(progress, 0, 0))
         narrowed = len(kept) < len(cohort.features)
-        people = people.take(kept, axis=1) if narrowed else people
+        rows = own_rows(len(cohort)) if final else folds.truth.fold == fold
+        people = cohort.values[rows].take(kept, axis=1)
         task = Task(
-            training.only(kept),
+            folds.training(fold, kept),
             self._budgets,
-            seed=int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0]),
+            seed=folds.seed(fold),
             min_sensitivity=settings.goal.min_sensitivity,
             cap=settings.goal.cap,
             effort=EFFORTS[settings.effort],
@@ -99,7 +97,7 @@ class Job:
                     title=title,
                     method=self.method.name,
                     points=self._points([fit[step] for fit in fits]),
-                    truth=self._truth,
+                    truth=self._folds.truth,
                     reference=self.method.reference,
                     exportable=self._exportable(step),
                     candidate=self._wanted and step == len(self._conversions),
@@ -113,12 +111,13 @@ class Job:
 
     def _points(self, fits: Sequence[Fit]) -> tuple[Point, ...]:
         *folds, final = fits
+        cohort, truth = self._folds.cohort, self._folds.truth
         points, before = [], None
         for position, budget in enumerate(self._budgets):
             trials, test = [fold.trials[position] for fold in folds], final.tests[position]
             if [test, *trials] != before or (self._wanted and budget == self._settings.goal.budget):
                 own = final.trials[position] if final.trials else None
-                points.append(pool_point(self._cohort, self._truth, budget, trials, test, own))
+                points.append(pool_point(cohort, truth, budget, trials, test, own))
             before = [test, *trials]
         if len(points) == 1:
             # A test that ignores budgets stands at what it costs.
@@ -127,8 +126,9 @@ class Job:
         return tuple(points)
 
 
-def plan_jobs(cohort: Cohort, truth: Truth, settings: Settings) -> list[Job]:
+def plan_jobs(cohort: Cohort, settings: Settings) -> list[Job]:
     """The methods asked for and their references, quickest first so that the plot fills early."""
+    folds = Folds(cohort, settings)
     check_affordable(cohort, settings)
     if not settings.methods:
         raise InputError("Choose at least one method to run.")
@@ -139,11 +139,11 @@ def plan_jobs(cohort: Cohort, truth: Truth, settings: Settings) -> list[Job]:
         method = find_method(choice.method)
         if obstacle := method.obstacle(cohort):
             raise InputError(f"{method.title} cannot run: {obstacle}")
-        job = Job(cohort, truth, settings, choice, only_references or not method.reference)
+        job = Job(folds, settings, choice, only_references or not method.reference)
         jobs[job.name] = job
     for name in DEFAULT_REFERENCES if settings.references else ():
         if name not in jobs and not METHODS[name].obstacle(cohort):
-            jobs[name] = Job(cohort, truth, settings, MethodChoice(name), wanted=False)
+            jobs[name] = Job(folds, settings, MethodChoice(name), wanted=False)
     return sorted(jobs.values(), key=lambda job: job.method.work)
 
 

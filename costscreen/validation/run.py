@@ -14,7 +14,6 @@ from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import Cancelled
 from costscreen.methods.method import Preview
 from costscreen.validation.curve import Curve
-from costscreen.validation.folds import outer_folds
 from costscreen.validation.jobs import Fit, Job, plan_jobs
 from costscreen.validation.settings import Settings
 
@@ -52,7 +51,7 @@ def validate(
 
     Results depend on the seed alone, never on the number of threads.
     """
-    jobs = plan_jobs(cohort, outer_folds(cohort, settings), settings)
+    jobs = plan_jobs(cohort, settings)
     cancelled = threading.Event()
     pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, _MOST_THREADS), "fit")
     # One BLAS thread a fit: the cores are already busy, and sums then add up in one order.

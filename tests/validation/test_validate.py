@@ -167,3 +167,17 @@ def test_the_best_of_many_useless_tests_is_not_reported_as_useful():
         corrected.append(choice.figures.table.balanced_accuracy.value)
     assert np.mean(raw) > 0.52
     assert np.mean(corrected) == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_wide_table_is_shortlisted_without_losing_its_signal_or_flattering_noise():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(500, 160))
+    planted = cohort_of(values, values[:, 150] + 2 * np.abs(values[:, 7]) > 1.6, [1] * 160)
+    point = curves_of(planted, "staged")[0].at_budget(2)
+    assert set(point.test.screen.items[:2]) == {7, 150}
+    assert point.figures.auc.value > 0.85
+    (point,) = curves_of(cohort_of(values, rng.random(500) < 0.5, [1] * 160), "all-features")[
+        0
+    ].points
+    assert point.figures.mean_cost.value == 160
+    assert point.figures.auc.low < 0.5 < point.figures.auc.high

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from costscreen.common.arrays import Flags, Floats, Ints
-from costscreen.common.progress import Progress
+from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
 from costscreen.methods.staged.index_count import index_count
@@ -34,7 +34,13 @@ class StageModels:
     def __init__(self, task: Task, target: Floats) -> None:
         self._task, self._target = task, target
         cohort = task.cohort
-        self._encoding = learn_encoding(cohort.features, cohort.values, cohort.positive, "curve")
+        self._encoding = learn_encoding(
+            cohort.features,
+            cohort.values,
+            cohort.positive,
+            "curve",
+            progress=part_of(task.progress, 0, 0),
+        )
         self._count = index_count(cohort)
         none = np.zeros(len(cohort.features), bool)
         self._deficits = none if self._count is None else self._count.settles > 0

@@ -97,7 +97,7 @@ class AcquisitionPanel(Panel):
         cohort, choice = self.session.cohort, self._chosen.choice
         original = choice.original if self.which.currentIndex() else None
         test = original[1].test if original else choice.test
-        if cohort is not None and cohort.min_information:
+        if cohort is not None and set(test.features) <= set(cohort.features):
             cohort = cohort.as_seen_by(test.features)
         if cohort is None or (cohort.features, cohort.target) != (test.features, test.target):
             self._runner.cancel()
