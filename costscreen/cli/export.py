@@ -1,4 +1,4 @@
-"""Export a saved study's test, with no run and no records."""
+"""Export a saved study's test, with no run. Its records need not be there."""
 
 import argparse
 from dataclasses import replace

@@ -32,11 +32,12 @@ def benefit_section(subject: Subject) -> Section:
             "With its cost counted, the test does better than referring everyone or nobody if a "
             f"referral is worthwhile from a risk anywhere between {wins[0]:.0%} and {wins[-1]:.0%}."
         )
-    top = 110 * table.positives / table.people
+    highest = 100 * table.positives / table.people
+    step = next(each for each in (0.1, 0.5, 1, 2, 5, 10, 20) if 6 * each >= highest)
     chart = Chart(
         "Decision curve",
         Axis("Risk at which a referral is worthwhile", 0, 0.9, percent=True),
-        Axis("Net benefit per 100 residents", -top / 8, top),
+        Axis("Net benefit per 100 residents", -step, step * (highest // step + 1)),
         (
             Series.of("Refer nobody", "dashed", "muted", (0, 0.9), (0, 0)),
             Series.of("Refer everyone", "line", "other", _THRESHOLDS, refer_all),

@@ -57,8 +57,7 @@ def calibration_of(
         Table("Measures", ("Measure", "Value (95% interval)", "Meaning"), measures, (1,)),
         note(
             basis,
-            f"Tenths of people by risk are joined until each has {FEWEST} with the outcome and "
-            f"{FEWEST} without.",
+            f"Each band of risk has {FEWEST} or more with the outcome and {FEWEST} without.",
             "People with an incomplete result are left out." * (not complete.all()),
         ),
     )

@@ -17,7 +17,7 @@ from costscreen.evidence.phrases import (
     with_interval,
 )
 from costscreen.evidence.subject import Subject
-from costscreen.records.words import counted, some_of
+from costscreen.records.words import some_of
 from costscreen.stats.differences import paired_aucs, paired_proportions, unpaired
 from costscreen.stats.intervals import Estimate, mean_of_two, weighted_mean
 from costscreen.validation import Choice, Curve, Figures, Point, Run
@@ -162,8 +162,9 @@ def rivals_section(subject: Subject) -> Section:
     headings = ("Against", "Its cost", "Its accuracy", "Accuracy gained", "Cost saved")
     return Section(
         RIVALS_TITLE,
-        f"Of {counted(len(rows), 'other curve')}, each at its nearest cost, the test is clearly "
-        f"more accurate than {better}. {worse or 'None'} of them clearly beat it at a like cost.",
+        f"Each of the other curves is taken at its nearest cost. The test is clearly more "
+        f"accurate than {better or 'none'} of the {len(rows)}, and is clearly beaten at a like "
+        f"cost by {worse or 'none'}.",
         (
             _curves_chart(subject),
             Table(

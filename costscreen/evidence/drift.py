@@ -93,7 +93,8 @@ def shift_of(profile: Profile, column: Column, values: Floats, weights: Floats) 
             then[profile.largest] = max(then[profile.largest] - then[-1], 1)
     change = np.array(now) / people_now - np.array(then) / people_then
     # Of two that changed alike, the later says more: "Yes", or "Blank".
-    most = len(change) - 1 - int(np.abs(change).round(2)[::-1].argmax())
+    sizes = np.abs(change).round(2)
+    most = int(np.flatnonzero(sizes == sizes.max())[-1]) if sizes.any() else profile.largest
     was = Shown.FEW if most >= len(profile.bands) else None
     told = profile.bands[most].people if was is None else 0
     return Shift(

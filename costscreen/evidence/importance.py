@@ -21,7 +21,7 @@ def importance_section(subject: Subject) -> Section:
         return Section(TITLE, "This test has no items to rank.")
     if subject.residents is None:
         return Section(TITLE, "SHAP importance needs the records that the test was designed on.")
-    cohort = subject.residents.cohort.as_seen_by(test.features)
+    cohort = subject.residents.cohort
     sample = slice(None, None, -(-len(cohort) // _MOST_ROWS))
     weights = cohort.weights[sample]
     values = shap_values(test, cohort.values[sample], weights)

@@ -78,7 +78,7 @@ def _stand_ins(subject: Subject) -> dict[int, str]:
     unused = ~np.isin(np.arange(len(test.features)), own)
     alike = np.zeros((len(own), len(unused)))
     if subject.residents and own:
-        alike = likeness(subject.residents.cohort.as_seen_by(test.features), own)
+        alike = likeness(subject.residents.cohort, own)
     for item, strength in zip(own, alike * unused, strict=True):
         without = ~used[:, item]
         # Taken in most of the folds that lack the item, and in none that have it.

@@ -121,7 +121,7 @@ def _characteristics(subject: Subject) -> list[Block]:
         blocks += [
             Table("Characteristics", _headings(subject.target), tuple(rows), (2, 3, 4)),
             note(SMALL_COUNTS, f"Blanks under {FEWEST} are counted with the commonest answer."),
-            note(POOLED),
+            *[note(POOLED)] * any(row[1].endswith("*") for row in rows),
         ]
     if blanks:
         missing = tuple((name, used, _count(n, data.people)) for n, name, used in blanks)

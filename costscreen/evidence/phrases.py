@@ -44,6 +44,8 @@ def answer_names(column: Column) -> tuple[str, ...]:
 def with_interval(estimate: Estimate | None, show: Callable[[float], str] = percent) -> str:
     if estimate is None:
         return "not defined"
+    if estimate.high - estimate.low < 1e-6:
+        return show(estimate.value)
     return f"{show(estimate.value)} ({show(estimate.low)} to {show(estimate.high)})"
 
 

@@ -11,6 +11,7 @@ from costscreen.stats.logit import expit, logit
 # A flowchart can give a risk of 0 or 1, whose log-odds would outweigh everyone else.
 _SUREST = 1e-6
 _MOST_STEPS = 100
+_SLICES = 500
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,20 @@ def brier_score(positive: Flags, risk: Floats, weights: Floats) -> float:
     return float(np.average((risk - positive) ** 2, weights=weights))
 
 
-def risk_bands(
-    positive: Flags, risk: Floats, weights: Floats, fewest: float, most: int = 10
-) -> list[RiskBand]:
-    """Tenths of people by risk, joined until each has `fewest` with and without the outcome."""
+def risk_bands(positive: Flags, risk: Floats, weights: Floats, fewest: float) -> list[RiskBand]:
+    """People by risk, in bands that each have `fewest` with and without the outcome.
+
+    A band ends at a tenth of the people or, as a rare outcome crowds the top, a fifth of the cases.
+    """
     _, rank = np.unique(risk, return_inverse=True)
     people = np.bincount(rank, weights)
-    band = (most * (people.cumsum() - people / 2) / people.sum()).astype(np.int64)[rank]
+    band = (_SLICES * (people.cumsum() - people / 2) / people.sum()).astype(np.int64)[rank]
     sums = np.stack([np.bincount(band, weights * each) for each in (1, positive, risk)], axis=1)
     joined, waiting = [], np.zeros(3)
+    enough = sums.sum(axis=0)[:2] / (10, 5)
     for each in sums:
         waiting = waiting + each
-        if min(waiting[1], waiting[0] - waiting[1]) >= fewest:
+        if min(waiting[1], waiting[0] - waiting[1]) >= fewest and (waiting[:2] >= enough).any():
             joined.append(waiting)
             waiting = np.zeros(3)
     if joined:

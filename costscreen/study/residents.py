@@ -25,5 +25,16 @@ def residents_of(
             records = load_records(plan, part_of(progress, 0, 0.5))
         if records is not None:
             lined_up = validated_cohort(study_run, records, part_of(progress, 0.5, 1), cohort)
-            return Residents(lined_up, records, facility)
+            if _coded_alike(study_run, lined_up):
+                return Residents(lined_up, records, facility)
     return None
+
+
+def _coded_alike(study_run: StudyRun, cohort: Cohort) -> bool:
+    """Another version of costscreen may read the same file into other features."""
+    now = [(column.name, column.levels) for column in cohort.features]
+    return all(
+        [(column.name, column.levels) for column in curve.points[0].test.features] == now
+        for curve in study_run.run.curves
+        if curve.exportable
+    )

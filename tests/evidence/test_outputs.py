@@ -13,7 +13,7 @@ from costscreen.export import describe_choice, report_bytes
 from costscreen.export.report.opening import model_section
 from costscreen.export.workbook.sections import sections_workbook
 from costscreen.screens import Flowchart, Node, administer
-from costscreen.study import open_study, save_study
+from costscreen.study import open_study, residents_of, save_study
 
 
 def text_of(pdf):
@@ -66,6 +66,14 @@ def test_the_workbook_holds_the_same_figures_as_values_and_no_formula(designed):
     shown = next(row for row in book["Cut-offs"].values if row[0] == cutoff)
     assert shown[1:] == pytest.approx([float(rate[:-1]) / 100 for rate in rates])
     assert len(book["Cut-offs"]._charts) == 1
+
+
+def test_records_that_now_read_into_other_features_are_not_used(designed):
+    shown, records = designed.study.current, designed.residents.records
+    sheet = shown.inputs.question.costs.without(["d0"])
+    inputs = replace(shown.inputs, question=replace(shown.inputs.question, costs=sheet))
+    assert residents_of(shown, records) is not None
+    assert residents_of(replace(shown, inputs=inputs), records) is None
 
 
 def test_an_opened_study_has_its_evidence_with_or_without_the_records(design_of, frame, tmp_path):

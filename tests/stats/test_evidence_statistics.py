@@ -113,6 +113,12 @@ def test_risk_bands_hold_everyone_and_no_small_count(scored):
     assert sum(band.people * band.mean_risk for band in bands) == pytest.approx(weights @ risk)
 
 
+def test_a_rare_outcome_still_gets_several_bands():
+    rng = np.random.default_rng(0)
+    risk = np.where(np.arange(4000) < 3700, 1e-4, rng.uniform(0.3, 0.9, 4000))
+    assert len(calibration.risk_bands(rng.random(4000) < risk, risk, np.ones(4000), 5)) >= 4
+
+
 def test_paired_proportions_match_the_example_of_fagerland_lydersen_and_laake():
     first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [1, 1, 7, 12], axis=1) > 0
     gap = differences.paired_proportions(first, second, np.ones(21))

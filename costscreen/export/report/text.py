@@ -39,15 +39,14 @@ def load_fonts() -> frozenset[int]:
     return frozenset(fonts[0].face.charToGlyph)
 
 
-@cache
-def _other_font(letter: str) -> str | None:
-    if ord(letter) not in load_fonts():
-        for encoding, name in _EAST_ASIAN:
-            if letter.encode(encoding, "ignore"):
-                if name not in pdfmetrics.getRegisteredFontNames():
-                    pdfmetrics.registerFont(UnicodeCIDFont(name))
-                return name
-    return None
+def _east_asian_font(letters: str) -> str | None:
+    """The one that has most of the letters, so that a word is in a single style."""
+    encoding, name = max(_EAST_ASIAN, key=lambda each: len(letters.encode(each[0], "ignore")))
+    if not letters.encode(encoding, "ignore"):
+        return None
+    if name not in pdfmetrics.getRegisteredFontNames():
+        pdfmetrics.registerFont(UnicodeCIDFont(name))
+    return name
 
 
 def runs(text: str, font: str) -> list[tuple[str, str]]:
@@ -55,7 +54,9 @@ def runs(text: str, font: str) -> list[tuple[str, str]]:
     text = " ".join(printable(text).split())
     if text.isascii():
         return [(font, text)]
-    return [(other or font, "".join(letters)) for other, letters in groupby(text, _other_font)]
+    stretches = groupby(text, lambda letter: ord(letter) in load_fonts())
+    parts = ((known, "".join(letters)) for known, letters in stretches)
+    return [(font if known else _east_asian_font(part) or font, part) for known, part in parts]
 
 
 def width_of(text: str, size: float, font: str = REGULAR) -> float:

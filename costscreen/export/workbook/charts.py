@@ -42,9 +42,10 @@ def line_look(colour: str, width: int, dashed: bool = False) -> GraphicalPropert
 
 
 def marker(
-    symbol: Literal["circle", "diamond"], size: int, colour: str, hollow: bool = False
+    symbol: Literal["circle", "diamond"], size: int, colour: str, fill: str | None = None
 ) -> Marker:
-    fill = styles.WHITE if hollow else colour
     return Marker(
-        symbol, size, GraphicalProperties(solidFill=fill, ln=LineProperties(solidFill=colour))
+        symbol,
+        size,
+        GraphicalProperties(solidFill=fill or colour, ln=LineProperties(solidFill=colour)),
     )

@@ -23,7 +23,7 @@ from costscreen.export.workbook.styles import printable
 
 _CHART_DATA = "Chart data"
 _NUMBER = re.compile(r"(-?[\d,]+)(\.\d+)?(%?)")
-_PAGE_WIDTH, _WIDEST_COLUMN = 100, 50
+_PAGE_WIDTH, _WIDEST_COLUMN = 100, 70
 _ROWS_A_CENTIMETRE = 1.9
 
 
@@ -125,7 +125,9 @@ def _add_series(chart: ScatterChart, data: Worksheet, series: Series, dot: int) 
     native.smooth = False
     if series.mark in ("dots", "rings"):
         native.spPr = GraphicalProperties(ln=LineProperties(noFill=True))
-        native.marker = marker("circle", dot, colour, hollow=series.mark == "rings")
+        # LibreOffice draws no outline, so a ring is a pale dot.
+        pale = bytes((part + 2 * 255) // 3 for part in bytes.fromhex(colour)).hex()
+        native.marker = marker("circle", dot, colour, pale if series.mark == "rings" else None)
     else:
         native.spPr = line_look(colour, 2 if series.mark == "line" else 1, series.mark == "dashed")
         native.marker = Marker("none")

@@ -17,7 +17,8 @@ class ForcingBar(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._before = session, list[Run]()
+        self._session = session
+        self._before: Run | None = None
         self._listed: object = None
         self.item, self.banner = ChoiceField({}), Banner()
         self.item.setAccessibleName("The item to force")
@@ -38,7 +39,7 @@ class ForcingBar(QWidget):
             f"Force {title} {side}", costs=sheet.with_use([sheet.features[at]], use)
         )
         session.live.start()
-        self._before = [before]
+        self._before = before
         self.banner.say(
             f"Running again with {title} forced {side}…", "note", ("Cancel", session.live.cancel)
         )
@@ -56,10 +57,10 @@ class ForcingBar(QWidget):
             each.setEnabled(ready and not session.loading)
         if session.live.busy:
             return
-        before, self._before = self._before, []
+        before, self._before = self._before, None
         shown = session.study.current
-        if before and shown and shown.run is not before[0]:
-            self.reran.emit(before[0])
+        if before and shown and shown.run is not before:
+            self.reran.emit(before)
         if fault := session.live.error or session.cohort_error:
             self.banner.show_error(f"{fault} Undo takes back the last change.")
         else:
