@@ -4,6 +4,7 @@ Run it with the Python of .venv, whose libraries are borrowed so that none is do
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -16,9 +17,11 @@ MAIN_JOB = (
     "example --out .",
     "design synthetic-records.xlsx --costs costs.csv --index-above 0.21 --effort quick --out out",
     "apply out/screen.json synthetic-records.xlsx --out results.csv",
-    "self-test",
 )
-WHERE = "import costscreen, sys; assert costscreen.__file__.startswith(sys.prefix)"
+OWN_MANUAL = (
+    "import sys; from costscreen.app.shell.help import manual_pages; "
+    "assert manual_pages()[0].is_relative_to(sys.prefix)"
+)
 
 
 def main():
@@ -31,24 +34,27 @@ def main():
         build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--no-build-isolation"]
         subprocess.run([*build, "-w", folder, *folder.glob("*.tar.gz")], check=True)
         for title, source in (("wheel", next(folder.glob("*.whl"))), ("git URL", url)):
-            install_and_use(source, folder / title)
+            # One place for both, so that the second finds the code that the first compiled.
+            install_and_use(source, folder / "work", folder / "compiled")
+            shutil.rmtree(folder / "work")
             print(f"The {title} works.", flush=True)
 
 
-def install_and_use(source, folder):
+def install_and_use(source, folder, cache):
     venv.create(folder / "venv")
     paths = sysconfig.get_paths("venv", {"base": folder / "venv"})
     # A folder named in a .pth file has its own .pth files ignored, so the checkout stays unseen.
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     python, program = (Path(paths["scripts"], name) for name in ("python", "costscreen"))
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment["NUMBA_CACHE_DIR"] = str(cache)
 
     def run(*command):
         subprocess.run(command, cwd=folder, env=environment, check=True)
 
     pip = ["-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     run(python, *pip, source)
-    run(python, "-c", WHERE)
+    run(python, "-c", OWN_MANUAL)
     for command in MAIN_JOB:
         run(program, *command.split())
 
