@@ -33,6 +33,14 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _remember(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), kinds)[0])
 
 
+def table_to_open(parent: QWidget, title: str) -> Path | None:
+    """Records, a cost sheet, or anything else that is read as a table."""
+    from costscreen.records import SUFFIXES  # Slow, and this module is loaded at start-up.
+
+    endings = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+    return file_to_open(parent, title, f"Tables ({endings});;All files (*)")
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     dialog = QFileDialog(parent, title, str(_last_folder() / name), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

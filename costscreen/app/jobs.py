@@ -117,6 +117,27 @@ class Runner(QObject):
             self.ended.emit(kind)
 
 
+class Watcher(Runner):
+    """Works something out again only when the key that it depends on has changed."""
+
+    _key: object = None
+
+    def follow(
+        self,
+        key: object,
+        work: Callable[[Progress], T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[str], object],
+    ) -> None:
+        if key != self._key:
+            self._key = key
+            self.start(work, on_done, on_error)
+
+    def forget(self) -> None:
+        self._key = None
+        self.cancel()
+
+
 def jobs_running() -> bool:
     return bool(_jobs)
 

@@ -1,10 +1,10 @@
-"""The usual spellings of yes, no and blank, and how two spellings are compared."""
+"""Spellings of yes, no and blank; how spellings are compared; and lists for messages."""
 
 import difflib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from costscreen.common.errors import InputError
@@ -45,21 +45,48 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """What two spellings of one answer share: no case, no stray spaces, and 1 for 1.0."""
-    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    whole = _WHOLE_NUMBER.fullmatch(plain)
+    tidy = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    whole = _WHOLE_NUMBER.fullmatch(tidy)
     if whole:
         return whole[1]
-    return (plain[:-1] if plain[-2:-1].isalpha() and plain[-1] == "." else plain).translate(_PLAIN)
+    return (tidy[:-1] if tidy[-2:-1].isalpha() and tidy[-1] == "." else tidy).translate(_PLAIN)
 
 
 def says_unknown(text: str) -> bool:
     return fold(text) in UNKNOWN
 
 
+def find_answers(answers: Sequence[str], typed: Iterable[str]) -> list[int | None]:
+    """The position of each typed answer: `1`, `1.0`, `yes` and `TRUE` all find a `Yes`."""
+    spelled = {fold(answer): position for position, answer in enumerate(answers)}
+    meant = {_meaning(answer): position for position, answer in enumerate(answers)}
+    return [spelled.get(fold(text), meant.get(_meaning(text))) for text in typed]
+
+
+def yes_or_no(text: str) -> bool | None:
+    meaning = _meaning(text)
+    return meaning == 1 if meaning in (0, 1) else None
+
+
+def _meaning(text: str) -> float | str:
+    word = fold(text)
+    if word in YES or word in NO:
+        return float(word in YES)
+    try:
+        return float(word)
+    except ValueError:
+        return word
+
+
+def plain(text: str) -> str:
+    """A heading as lower-case words: `ACFI_01Nutrition` becomes `acfi 1 nutrition`."""
+    words = re.findall(r"[^\W\d_]+|\d+", text.casefold())
+    return " ".join(word.lstrip("0") or "0" for word in words)
+
+
 def heading_words(heading: str) -> str:
     """`ResidentID`, `resident_id` and `Resident ID.` all give "resident id"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).replace("#", " no ")
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+    return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).replace("#", " no "))
 
 
 class Headings:
@@ -79,7 +106,8 @@ class Headings:
         found = self._positions.get(fold(name))
         return self._loosely.get(_run_together(name)) if found is None else found
 
-    def position(self, name: str) -> int:
+    def position(self, name: str, wanted_as: str = "") -> int:
+        """`wanted_as` says where the name came from, such as "the outcome"."""
         found = self.find(name)
         if found is not None:
             return found
@@ -87,7 +115,8 @@ class Headings:
             hint = f'Did you mean "{close}"?'
         else:
             hint = f"Choose one of its columns: {some_of(self._names)}."
-        raise InputError(f'{self._file} has no column "{name}". {hint}')
+        origin = f'"{name}" is named as {wanted_as}, but ' * bool(wanted_as)
+        raise InputError(f'{origin}{self._file} has no column "{name}". {hint}')
 
     def closest(self, name: str) -> str:
         close = difflib.get_close_matches(fold(name), self._positions, n=1, cutoff=0.7)
@@ -103,9 +132,21 @@ def some_of(items: Sequence[object], most: int = 8) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def listed(names: Iterable[str], most: int = 6) -> str:
+    quoted = [f'"{name}"' for name in names]
+    if len(quoted) > most:
+        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
 def rows_named(numbers: Sequence[int]) -> str:
     return f"{'row' if len(numbers) == 1 else 'rows'} {some_of(numbers)}"
 
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def whole_percent(share: float) -> str:
+    """Never 0% for some, nor 100% for nearly all."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"

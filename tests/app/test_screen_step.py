@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from costscreen.app.jobs import jobs_running
-from costscreen.app.personalising import PersonalisingDialog
 from costscreen.app.steps.screen import ScreenStep
+from costscreen.app.steps.screen.personalising import PersonalisingDialog
 from costscreen.cohort import CostRow, CostSheet, Outcome, Question
 from costscreen.export import evidence_of, screen_bytes
 from costscreen.methods.conversions import Conversion

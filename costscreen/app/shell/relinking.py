@@ -6,10 +6,8 @@ from pathlib import Path, PureWindowsPath
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app import dialogs
-from costscreen.records import SUFFIXES
 from costscreen.study import SourceStatus, Study, relink
 
-RECORDS_KINDS = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 _FIND, _USE, _WITHOUT = "Find the file…", "Use this file", "Carry on without it"
 _STILL_POSSIBLE = "Without it you can still view, compare and export results, but not run again."
 
@@ -31,7 +29,7 @@ def relinked(study: Study, links: dict[str, Path]) -> Study:
 
 
 def find_file(parent: QWidget, path: str) -> Path | None:
-    return dialogs.file_to_open(parent, f"Find {_name(path)}", RECORDS_KINDS)
+    return dialogs.table_to_open(parent, f"Find {_name(path)}")
 
 
 def _ask(parent: QWidget, status: SourceStatus) -> Path | None:

@@ -13,7 +13,6 @@ from costscreen.app.shell.dropping import Dropping
 from costscreen.app.shell.help import HelpWindow
 from costscreen.app.shell.menus import Menus
 from costscreen.app.shell.rail import Rail
-from costscreen.app.shell.relinking import RECORDS_KINDS
 from costscreen.app.shell.welcome import Welcome
 from costscreen.app.steps import STEPS
 from costscreen.app.steps.step import Step
@@ -97,7 +96,7 @@ class Workspace(QStackedWidget):
         self.help.open_at(_HELP_TOPICS.get(title, title.lower()))
 
     def ask_for_records(self) -> None:
-        if path := dialogs.file_to_open(self, "Open records", RECORDS_KINDS):
+        if path := dialogs.table_to_open(self, "Open records"):
             self.show_titled("Records").open_file(path)
 
     def import_nhanes(self) -> None:

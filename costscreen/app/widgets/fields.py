@@ -1,7 +1,8 @@
 """Fields that show a value with `put` and signal `edited` only when the analyst changes it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QWheelEvent
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 from costscreen.app.theme import set_role
 from costscreen.app.widgets.layout import column, row
 from costscreen.app.widgets.text import Label, plain_caption, plain_tip
+
+Choices = Sequence[tuple[str, Any]]
 
 
 class NumberField(QWidget):
@@ -114,6 +117,58 @@ class ChoiceField(QComboBox):
         event.ignore()
 
 
+def named(names: Iterable[str]) -> list[tuple[str, Any]]:
+    """Choices that stand for their own captions."""
+    return [(name, name) for name in names]
+
+
+class Picker(ChoiceField):
+    """A drop-down of (caption, value), whose choices change with the records."""
+
+    def __init__(self, name: str, on_pick: Callable[[Any], object] | None = None) -> None:
+        super().__init__({})
+        self._choices: Choices = ()
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(18)
+        self.setMinimumContentsLength(10)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if on_pick:
+            self.activated.connect(lambda at: on_pick(self._choices[at][1]))
+
+    @property
+    def value(self) -> Any:
+        return self._choices[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, choices: Choices, current: object) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            self.addItems([caption for caption, _ in choices])
+        self.setCurrentIndex(next((at for at, c in enumerate(choices) if c[1] == current), -1))
+
+
+class TextField(QLineEdit):
+    def __init__(
+        self, name: str, on_commit: Callable[[str], object] | None = None, hint: str = ""
+    ) -> None:
+        super().__init__()
+        self._on_commit = on_commit
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.editingFinished.connect(self._commit)
+
+    def show_text(self, text: str) -> None:
+        """Unless the analyst is typing in it."""
+        if not (self.isModified() and self.hasFocus()) and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _commit(self) -> None:
+        if self._on_commit and self.isModified():
+            self.setModified(False)
+            self._on_commit(self.text().strip())
+
+
 class TickField(QCheckBox):
     edited = Signal(object)
 
@@ -147,3 +202,11 @@ class Form(QFormLayout):
         caption.setMinimumWidth(self._label_width)
         caption.setToolTip(field.toolTip())
         self.addRow(caption, field)
+
+
+def form(*lines: tuple[str, QWidget]) -> QFormLayout:
+    layout = Form()
+    layout.setHorizontalSpacing(12)
+    for caption, widget in lines:
+        layout.addRow(Label(caption, "muted"), widget)
+    return layout

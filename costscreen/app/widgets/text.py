@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
 from costscreen.app.theme import set_role
 
@@ -34,6 +34,20 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: on_click())
+    return made
+
+
+def menu_button(text: str, *entries: tuple[str, Callable[[], object]] | None) -> QPushButton:
+    """A button that drops a menu. None is a dividing line."""
+    made = QPushButton(text)
+    made.setProperty("role", "menu")
+    menu = QMenu(made)
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        else:
+            add_action(menu, plain_caption(entry[0]), entry[1])
+    made.setMenu(menu)
     return made
 
 

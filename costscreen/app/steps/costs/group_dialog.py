@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.controls import FormDialog, Picker, TextField, form, named
+from costscreen.app.widgets import FormDialog, Picker, TextField, form, named
 from costscreen.cohort import CostRow, CostSheet
 from costscreen.records.numbers import number_text
 from costscreen.records.words import counted

@@ -7,15 +7,24 @@ from pathlib import Path
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.steps.costs.sheet_edits import absent_features, sheet_to_save
 from costscreen.app.steps.costs.table import CostTable
-from costscreen.app.steps.outcome.findings import FindingsCard
-from costscreen.app.steps.outcome.offers import IndexOffer
-from costscreen.app.steps.records.controls import Picker, SlowEdits, form, menu_button, named
-from costscreen.app.steps.records.file_card import TABLE_FILES
-from costscreen.app.steps.records.later_step import LaterStep
+from costscreen.app.steps.findings import FindingsCard
+from costscreen.app.steps.index_offer import IndexOffer
+from costscreen.app.steps.later_step import LaterStep
+from costscreen.app.steps.slow_edits import SlowEdits
 from costscreen.app.steps.step import Status
-from costscreen.app.widgets import Card, Label, button, clear, column, row
+from costscreen.app.widgets import (
+    Card,
+    Label,
+    Picker,
+    button,
+    clear,
+    column,
+    form,
+    menu_button,
+    named,
+    row,
+)
 from costscreen.cohort import (
     CostSheet,
     Finding,
@@ -28,6 +37,7 @@ from costscreen.records import SUFFIXES
 from costscreen.records.numbers import number_text
 from costscreen.records.words import counted
 from costscreen.study import Inputs
+from costscreen.study.edits.sheet import absent_features, sheet_to_save
 
 _UNITS = ("points", "minutes", "dollars")
 _SHEET_FILES = "Excel workbook (*.xlsx);;CSV (*.csv)"
@@ -159,7 +169,7 @@ class CostsStep(LaterStep):
         self._edits.make(changed, then)
 
     def _ask_to_load(self) -> None:
-        if path := dialogs.file_to_open(self, "Load a cost sheet", TABLE_FILES):
+        if path := dialogs.table_to_open(self, "Load a cost sheet"):
             self.open_file(path)
 
     def _load_survey(self) -> None:
@@ -171,7 +181,7 @@ class CostsStep(LaterStep):
                 "good",
             )
 
-        if path := dialogs.file_to_open(self, "Load survey ratings", TABLE_FILES):
+        if path := dialogs.table_to_open(self, "Load survey ratings"):
             self._change_slowly(lambda sheet: sheet.with_survey(read_survey(path)), loaded)
 
     def _standard_survey(self) -> None:

@@ -10,13 +10,22 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from costscreen.app.session import Session
 from costscreen.app.steps.costs.group_dialog import GroupDialog
-from costscreen.app.steps.costs.sheet_edits import USES, Line, lines_of, with_cells, with_pasted
-from costscreen.app.steps.records.controls import Field, Grid, SlowEdits, TextField, menu_button
-from costscreen.app.widgets import Label, button, column, row
+from costscreen.app.steps.slow_edits import SlowEdits
+from costscreen.app.widgets import (
+    Grid,
+    GridColumn,
+    Label,
+    TextField,
+    button,
+    column,
+    menu_button,
+    row,
+)
 from costscreen.cohort.sheet import SURVEY_COSTS
 from costscreen.common.errors import InputError
 from costscreen.records.numbers import number_text
 from costscreen.study import Inputs
+from costscreen.study.edits.sheet import USES, Line, lines_of, with_cells, with_pasted
 
 _USE_WORDS = {use: words for words, use in USES.items()}
 
@@ -41,14 +50,14 @@ class CostTable(QWidget):
             column(row(self.grid.search, None, self._chosen, self._tools), (self.grid, 1))
         )
 
-    def _fields(self) -> list[Field[Line]]:
+    def _fields(self) -> list[GridColumn[Line]]:
         def groups() -> list[str]:
             return sorted({each.group for each in self._session.inputs.question.costs.rows})
 
         return [
-            Field("Feature", lambda x: x.row.feature),
-            Field("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 17),
-            Field(
+            GridColumn("Feature", lambda x: x.row.feature),
+            GridColumn("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 17),
+            GridColumn(
                 "Cost",
                 lambda x: x.row.category or number_text(x.row.cost),
                 12,
@@ -56,25 +65,25 @@ class CostTable(QWidget):
                 choices=lambda: list(self._session.inputs.question.costs.category_costs),
                 typed=True,
             ),
-            Field("Amount", lambda x: number_text(x.row.cost), 7, numeric=True),
-            Field(
+            GridColumn("Amount", lambda x: number_text(x.row.cost), 7, numeric=True),
+            GridColumn(
                 "Group", lambda x: x.row.group, 10, False, partial(self._set, "group"), groups, True
             ),
-            Field(
+            GridColumn(
                 "Group cost",
                 lambda x: number_text(x.row.group_cost) if x.row.group else "",
                 9,
                 numeric=True,
                 edit=partial(self._set, "group cost"),
             ),
-            Field(
+            GridColumn(
                 "Deficit",
                 lambda x: "yes" if x.row.deficit else "",
                 6,
                 edit=self._set_deficit,
                 choices=lambda: ["yes", "no"],
             ),
-            Field(
+            GridColumn(
                 "Use",
                 lambda x: _USE_WORDS[x.row.use],
                 10,

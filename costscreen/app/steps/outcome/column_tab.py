@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
+from costscreen.app.jobs import Watcher
 from costscreen.app.session import Session
 from costscreen.app.steps.outcome.figures import AnswerFigures, answer_figures
-from costscreen.app.steps.records.controls import Field, Grid, Watcher
-from costscreen.app.widgets import Card, Label, column, row
+from costscreen.app.widgets import Card, Grid, GridColumn, Label, column, row
 from costscreen.cohort import Outcome
 from costscreen.cohort.outcome import MOST_CLASSES
-from costscreen.cohort.words import find_answers
 from costscreen.records import Column, Records, fold
+from costscreen.records.words import find_answers
 
 _Answer = tuple[str, int]
 
@@ -24,8 +24,8 @@ class ColumnTab(QWidget):
         self.columns: Grid[Column] = Grid(
             "Outcome columns",
             [
-                Field("Column", lambda c: c.title, ticked=self._is_outcome, tick=self._choose),
-                Field("Answers", lambda c: " · ".join(c.levels[:12]) or "numbers"),
+                GridColumn("Column", lambda c: c.title, ticked=self._is_outcome, tick=self._choose),
+                GridColumn("Answers", lambda c: " · ".join(c.levels[:12]) or "numbers"),
             ],
             key=lambda c: c.name,
         )
@@ -33,13 +33,13 @@ class ColumnTab(QWidget):
         self.answers: Grid[_Answer] = Grid(
             "Positive answers",
             [
-                Field(
+                GridColumn(
                     "Answer",
                     lambda a: a[0],
                     ticked=lambda a: a[0] in self._positive,
                     tick=self._tick,
                 ),
-                Field("Rows", lambda a: f"{a[1]:,}", 9, numeric=True),
+                GridColumn("Rows", lambda a: f"{a[1]:,}", 9, numeric=True),
             ],
             key=lambda answer: answer[0],
         )

@@ -4,20 +4,31 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from costscreen.app.steps.outcome.index_edits import (
+from costscreen.app.widgets import (
+    FormDialog,
+    Grid,
+    GridColumn,
+    Label,
+    Picker,
+    TextField,
+    button,
+    column,
+    form,
+    plain_caption,
+    row,
+)
+from costscreen.cohort import Deficit, Sign
+from costscreen.common.errors import InputError
+from costscreen.records import Column, Records
+from costscreen.records.numbers import number_text
+from costscreen.study.edits.columns import typed_number
+from costscreen.study.edits.index import (
     can_show_deficit,
     evenly,
     scores_of,
     sign_scoring,
     stands_alone,
 )
-from costscreen.app.steps.records.column_edits import typed_number
-from costscreen.app.steps.records.controls import Field, FormDialog, Grid, Picker, TextField, form
-from costscreen.app.widgets import Label, button, column, plain_caption, row
-from costscreen.cohort import Deficit, Sign
-from costscreen.common.errors import InputError
-from costscreen.records import Column, Records
-from costscreen.records.numbers import number_text
 
 
 class DeficitDialog(FormDialog):
@@ -92,13 +103,15 @@ class AnswerScores(QWidget):
         self.grid: Grid[int] = Grid(
             "Answers",
             [
-                Field(
+                GridColumn(
                     "Answer",
                     lambda at: shown.levels[at],
                     ticked=lambda at: self._scores[at] > 0,
                     tick=self._tick,
                 ),
-                Field("Score", lambda at: f"{self._scores[at]:.2g}", 8, True, self._type_score),
+                GridColumn(
+                    "Score", lambda at: f"{self._scores[at]:.2g}", 8, True, self._type_score
+                ),
             ],
             key=lambda at: at,
         )

@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.inspection import percent
 from costscreen.app.theme import colours
 from costscreen.cohort import EFI_BANDS, count_above, efi_bands
 from costscreen.common.arrays import Floats
+from costscreen.records.words import whole_percent
 
 _MOST_BARS = 60
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -39,7 +39,7 @@ class Histogram(QWidget):
         edges = np.arange(0, self._top + 2 * self._step, self._step) - 0.5 / deficits
         self._edges, self._below = edges, np.searchsorted(rising, edges)
         self._bands = [
-            (name, percent(rows / max(len(rising), 1))) for name, rows in efi_bands(rising)
+            (name, whole_percent(rows / max(len(rising), 1))) for name, rows in efi_bands(rising)
         ]
         self.setAccessibleDescription(", ".join(" ".join(band) for band in self._bands))
         self.show_cut_off(self.above)

@@ -7,20 +7,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
+from costscreen.app.jobs import Watcher
 from costscreen.app.session import Session
-from costscreen.app.steps.outcome import index_edits as edits
+from costscreen.app.steps.findings import FindingsCard
 from costscreen.app.steps.outcome.deficit_dialog import DeficitDialog
 from costscreen.app.steps.outcome.figures import IndexFigures, index_figures
-from costscreen.app.steps.outcome.findings import FindingsCard
 from costscreen.app.steps.outcome.histogram import Histogram
-from costscreen.app.steps.outcome.index_edits import Candidate
-from costscreen.app.steps.records.controls import Field, Grid, Watcher
-from costscreen.app.steps.records.inspection import percent
-from costscreen.app.widgets import Card, Label, button, column, row
+from costscreen.app.widgets import Card, Grid, GridColumn, Label, button, column, row
 from costscreen.cohort import Deficit, FrailtyIndex
-from costscreen.cohort.words import listed
 from costscreen.common.errors import InputError
-from costscreen.records.words import counted
+from costscreen.records.words import counted, listed, whole_percent
+from costscreen.study.edits import index as edits
+from costscreen.study.edits.index import Candidate
 
 _MOST_COMBINED = 30
 
@@ -38,10 +36,12 @@ class IndexTab(QWidget):
         self.grid: Grid[Candidate] = Grid(
             "Deficits",
             [
-                Field("Deficit", lambda c: c.title, ticked=lambda c: c.counted, tick=self._tick),
-                Field("Present when", lambda c: c.rule),
-                Field("Present", partial(self._share, 0), 7, numeric=True),
-                Field("Blank", partial(self._share, 1), 6, numeric=True),
+                GridColumn(
+                    "Deficit", lambda c: c.title, ticked=lambda c: c.counted, tick=self._tick
+                ),
+                GridColumn("Present when", lambda c: c.rule),
+                GridColumn("Present", partial(self._share, 0), 7, numeric=True),
+                GridColumn("Blank", partial(self._share, 1), 6, numeric=True),
             ],
             key=lambda c: (c.deficit.columns[0], c.deficit.name),
             tone=lambda c: "" if c.counted else "muted",
@@ -104,7 +104,7 @@ class IndexTab(QWidget):
 
     def _share(self, which: int, candidate: Candidate) -> str:
         shares = self._shares.get(candidate.deficit) if candidate.counted else None
-        return percent(shares[which]) if shares and (shares[which] or not which) else ""
+        return whole_percent(shares[which]) if shares and (shares[which] or not which) else ""
 
     def _show_cut_off(self, above: float) -> None:
         self.histogram.show_cut_off(above)
@@ -113,7 +113,7 @@ class IndexTab(QWidget):
             self.cut_off.setValue(above)
             self.cut_off.blockSignals(False)
         share = self.histogram.share_above
-        self._above.setText("" if share is None else f"{percent(share)} of rows")
+        self._above.setText("" if share is None else f"{whole_percent(share)} of rows")
 
     def _set_cut_off(self, above: float, merge: bool = False) -> None:
         inputs = self._session.inputs

@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from costscreen.app.session import Session
+from costscreen.app.steps.index_offer import IndexOffer
+from costscreen.app.steps.later_step import LaterStep
 from costscreen.app.steps.outcome.column_tab import ColumnTab
 from costscreen.app.steps.outcome.head_count import HeadCount
 from costscreen.app.steps.outcome.index_tab import IndexTab
-from costscreen.app.steps.outcome.offers import IndexOffer
-from costscreen.app.steps.records.inspection import percent
-from costscreen.app.steps.records.later_step import LaterStep
 from costscreen.app.steps.step import Status
 from costscreen.app.widgets import Banner
+from costscreen.records.words import whole_percent
 
 
 class OutcomeStep(LaterStep):
@@ -44,7 +44,7 @@ class OutcomeStep(LaterStep):
             return Status("busy", "Counting…")
         if session.cohort is None:
             return Status("attention", "Not counted yet")
-        share = percent(float(session.cohort.positive.mean()))
+        share = whole_percent(float(session.cohort.positive.mean()))
         return Status("done", f"{share} {session.cohort.target.positive_name}")
 
     def refresh_with_records(self) -> None:

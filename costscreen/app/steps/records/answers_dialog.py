@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.column_edits import KINDS, LISTED_KINDS, recoded, with_answers
-from costscreen.app.steps.records.controls import Field, FormDialog, Grid, Picker, form
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.widgets import button, column, row
+from costscreen.app.widgets import FormDialog, Grid, GridColumn, Picker, button, column, form, row
 from costscreen.records import Column, fold
+from costscreen.study.edits.columns import KINDS, LISTED_KINDS, recoded, with_answers
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ class AnswersDialog(FormDialog):
         self.grid: Grid[_Answer] = Grid(
             "Answers",
             [
-                Field("Answer", lambda a: a.text, ticked=lambda a: a.counts, tick=self._tick),
-                Field("Read as", lambda a: "an answer" if a.counts else "blank", 11),
+                GridColumn("Answer", lambda a: a.text, ticked=lambda a: a.counts, tick=self._tick),
+                GridColumn("Read as", lambda a: "an answer" if a.counts else "blank", 11),
             ],
             key=lambda a: a.text,
             tone=lambda a: "" if a.counts else "muted",

@@ -5,12 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.controls import Field, Grid
-from costscreen.app.steps.records.cures import blank_all, cures_for
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.widgets import Label, button, clear, column, row
+from costscreen.app.widgets import Grid, GridColumn, Label, button, clear, column, row
 from costscreen.records import Problem
+from costscreen.study.edits.cures import blank_all, cures_for
 
 _MOST_LISTED = 5000
 
@@ -28,11 +27,11 @@ class BadCellsTab(QWidget):
         self.grid: Grid[Problem] = Grid(
             "Bad cells",
             [
-                Field("Column", lambda p: p.column, 24),
-                Field("Row", lambda p: str(p.row), 8),
-                Field("Cell", lambda p: p.value[:200], 20),
-                Field("What is wrong", lambda p: f"It {p.why}"),
-                Field("File", lambda p: p.file, 22),
+                GridColumn("Column", lambda p: p.column, 24),
+                GridColumn("Row", lambda p: str(p.row), 8),
+                GridColumn("Cell", lambda p: p.value[:200], 20),
+                GridColumn("What is wrong", lambda p: f"It {p.why}"),
+                GridColumn("File", lambda p: p.file, 22),
             ],
             key=lambda p: (p.column, p.index),
         )

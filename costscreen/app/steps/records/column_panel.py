@@ -6,18 +6,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records import column_edits as edits
+from costscreen.app.jobs import Watcher
 from costscreen.app.steps.records.answers_dialog import AnswersDialog
-from costscreen.app.steps.records.controls import Picker, TextField, Watcher, form
-from costscreen.app.steps.records.cures import MOST_CODES
-from costscreen.app.steps.records.inspection import Inspection, percent
+from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.steps.records.summary_bars import SummaryBars
-from costscreen.app.widgets import Card, Label, button, column, row, scrolling
+from costscreen.app.widgets import (
+    Card,
+    Label,
+    Picker,
+    TextField,
+    button,
+    column,
+    form,
+    row,
+    scrolling,
+)
 from costscreen.cohort import Cohort, ColumnSummary, summarise_column
 from costscreen.records import Column, Kind
 from costscreen.records.numbers import number_text
-from costscreen.records.words import counted
+from costscreen.records.words import counted, whole_percent
+from costscreen.study.edits import columns as edits
+from costscreen.study.edits.cures import MOST_CODES
 
 _UNUSED = {
     "identifier": "Identifiers are never used as features.",
@@ -148,7 +158,7 @@ class ColumnPanel(Card):
             )
 
     def _show_summary(self, shown: Column, cohort: Cohort | None, summary: ColumnSummary) -> None:
-        blank = percent(summary.blank.rows / summary.rows)
+        blank = whole_percent(summary.blank.rows / summary.rows)
         rows = f"{summary.rows:,} rows" + " with an outcome" * (cohort is not None)
         lines = [f"{rows}: {counted(summary.distinct, 'different value')}, {blank} blank."]
         if summary.quartiles:

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.column_edits import KINDS
 from costscreen.app.steps.records.column_panel import ColumnPanel
-from costscreen.app.steps.records.controls import Field, Grid
-from costscreen.app.steps.records.inspection import Inspection, percent
-from costscreen.app.widgets import Label, column, row
+from costscreen.app.steps.records.inspection import Inspection
+from costscreen.app.widgets import Grid, GridColumn, Label, column, row
 from costscreen.records import Column, Records
+from costscreen.records.words import whole_percent
+from costscreen.study.edits.columns import KINDS
 
 _KIND_NAMED = {word: kind for kind, word in KINDS.items()}
 
@@ -21,17 +21,17 @@ class ColumnsTab(QWidget):
         self.grid: Grid[Column] = Grid(
             "Columns",
             [
-                Field("Column", lambda c: c.name),
-                Field("Label", lambda c: c.label, edit=panel.set_label),
-                Field(
+                GridColumn("Column", lambda c: c.name),
+                GridColumn("Label", lambda c: c.label, edit=panel.set_label),
+                GridColumn(
                     "Type",
                     lambda c: KINDS[c.kind],
                     11,
                     edit=lambda columns, word: panel.set_kind(columns, _KIND_NAMED[word]),
                     choices=lambda: list(_KIND_NAMED),
                 ),
-                Field("Answers", self._answers),
-                Field("Blank", self._blank_share, 6, numeric=True),
+                GridColumn("Answers", self._answers),
+                GridColumn("Blank", self._blank_share, 6, numeric=True),
             ],
             key=lambda c: c.name,
             tone=self._tone,
@@ -54,7 +54,7 @@ class ColumnsTab(QWidget):
         return (" < " if shown.kind == "ordered" else " · ").join(shown.levels[:12])
 
     def _blank_share(self, shown: Column) -> str:
-        return percent(share) if (share := self._blank.get(shown.name)) else ""
+        return whole_percent(share) if (share := self._blank.get(shown.name)) else ""
 
     def _tone(self, shown: Column) -> str:
         if shown.name in self._bad:

@@ -8,19 +8,22 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from costscreen.app import dialogs
-from costscreen.app.steps.records.controls import Picker, TextField, Watcher, form, named
-from costscreen.app.steps.records.cures import with_source
+from costscreen.app.jobs import Watcher
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.widgets import (
     Card,
+    Picker,
+    TextField,
     button,
     column,
+    form,
+    named,
     row,
 )
-from costscreen.records import SUFFIXES, Join, Source, Table, sheet_names
+from costscreen.records import Join, Source, Table, sheet_names
 from costscreen.study import EXAMPLE_SOURCE
+from costscreen.study.edits.files import with_source
 
-TABLE_FILES = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 _AUTOMATIC = ("Automatic", "")
 # A field of Source, its caption and its choices.
 _SETTINGS = {
@@ -168,7 +171,7 @@ class FileCard(Card):
         self._editor.change("Change the join", joins=tuple(joins))
 
     def _replace(self) -> None:
-        if path := dialogs.file_to_open(self, "Replace the joined file", TABLE_FILES):
+        if path := dialogs.table_to_open(self, "Replace the joined file"):
             plan = with_source(self._editor.plan, self._position, Source(str(path)))
             if plan == self._editor.plan:
                 self._editor.session.reload()

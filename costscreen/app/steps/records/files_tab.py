@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app import dialogs
-from costscreen.app.steps.records.controls import SlowEdits
-from costscreen.app.steps.records.file_card import TABLE_FILES, FileCard
+from costscreen.app.steps.records.file_card import FileCard
 from costscreen.app.steps.records.plan_editor import PlanEditor
+from costscreen.app.steps.slow_edits import SlowEdits
 from costscreen.app.widgets import (
     Card,
     Label,
@@ -20,30 +19,12 @@ from costscreen.app.widgets import (
     row,
     scrolling,
 )
-from costscreen.cohort import evident_id_column
-from costscreen.common.errors import InputError
-from costscreen.records import Join, Records, Source, read_records
+from costscreen.records import Records
 from costscreen.records.words import counted
 from costscreen.study import Inputs
+from costscreen.study.edits.files import likely_join
 
 _MOST_UNMATCHED = 2000
-
-
-def likely_join(records: Records, resident: str | None, path: Path) -> Join:
-    """On the resident's number if the other file has one, else on a heading that both have."""
-    source = Source(str(path))
-    key = resident or evident_id_column(records) or records.columns[0].name
-    try:
-        other = read_records(source)
-    except InputError:
-        # The session meets the same error, and shows it beside the settings that may cure it.
-        return Join(source, key)
-    if key in other:
-        return Join(source, key)
-    if theirs := evident_id_column(other):
-        return Join(source, key, theirs)
-    shared = next((each.name for each in other.columns if each.name in records), None)
-    return Join(source, shared) if shared else Join(source, key, other.columns[0].name)
 
 
 class FilesTab(QWidget):
@@ -94,7 +75,7 @@ class FilesTab(QWidget):
 
     def _join(self) -> None:
         records = self._editor.session.records
-        path = dialogs.file_to_open(self, "Join another file", TABLE_FILES)
+        path = dialogs.table_to_open(self, "Join another file")
         if path is None or records is None:
             return
 

@@ -30,8 +30,3 @@ def inspect(records: Records, progress: Progress) -> Inspection:
             bad[name] = count
     proposal = match_presets(records)
     return Inspection(records, blank, bad, records.problems, proposal, evident_id_column(records))
-
-
-def percent(share: float) -> str:
-    """Never 0% for some, nor 100% for nearly all."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"

@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from costscreen.app.steps.records.controls import SlowEdits
-from costscreen.app.steps.records.cures import cures_for, is_unclear
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.steps.records.preset_edits import mapping_in_use, unconfirmed, with_presets
 from costscreen.app.steps.records.presets_dialog import PresetsDialog
+from costscreen.app.steps.slow_edits import SlowEdits
 from costscreen.app.widgets import Banner
 from costscreen.cohort import Mapping
 from costscreen.records.words import counted
+from costscreen.study.edits.cures import cures_for, is_unclear
+from costscreen.study.edits.presets import mapping_in_use, unconfirmed, with_presets
 
 Action = tuple[str, Callable[[], object]]
 

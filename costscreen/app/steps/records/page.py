@@ -8,13 +8,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from costscreen.app import dialogs
-from costscreen.app.jobs import Runner
+from costscreen.app.jobs import Runner, Watcher
 from costscreen.app.session import Session
 from costscreen.app.steps.records.bad_cells import BadCellsTab
 from costscreen.app.steps.records.column_panel import ColumnPanel
 from costscreen.app.steps.records.columns_tab import ColumnsTab
-from costscreen.app.steps.records.controls import Watcher, menu_button
-from costscreen.app.steps.records.file_card import TABLE_FILES
 from costscreen.app.steps.records.files_tab import FilesTab
 from costscreen.app.steps.records.inspection import Inspection, inspect
 from costscreen.app.steps.records.notices import PresetNotice, ProblemNotice
@@ -23,7 +21,7 @@ from costscreen.app.steps.records.preview import Preview
 from costscreen.app.steps.records.rows_tab import RowsTab
 from costscreen.app.steps.records.start_page import ReadingPage, StartPage
 from costscreen.app.steps.step import Status, Step
-from costscreen.app.widgets import button, column, row
+from costscreen.app.widgets import button, column, menu_button, row
 from costscreen.cohort import Question, write_example_export, write_template
 from costscreen.records import SUFFIXES, ImportPlan, Problem, Source
 from costscreen.records.words import counted
@@ -162,7 +160,7 @@ class RecordsStep(Step):
             self._begin(replace(inputs, plan=ImportPlan(source), question=Question()))
 
     def ask_to_open(self) -> None:
-        if path := dialogs.file_to_open(self, "Open records", TABLE_FILES):
+        if path := dialogs.table_to_open(self, "Open records"):
             self.open_file(path)
 
     def open_example(self) -> None:

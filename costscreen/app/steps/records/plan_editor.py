@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from costscreen.app.session import Session
-from costscreen.app.steps.records.column_edits import Recode, recoded
-from costscreen.cohort import CostSheet, default_cost_sheet
 from costscreen.common.errors import InputError
 from costscreen.records import Column, ImportPlan, Records
 from costscreen.study import Inputs
+from costscreen.study.edits.columns import Recode, recoded
+from costscreen.study.edits.sheet import kept_in_step
 
 
 class PlanEditor(QObject):
@@ -69,18 +69,6 @@ class PlanEditor(QObject):
         label, question = session.history.undo_label, session.inputs.question
         before = before if awaited == session.inputs.plan else None
         if label and not session.history.redo_label:
-            costs = _in_step(question.costs, before, records)
+            costs = kept_in_step(question.costs, before, records)
             inputs = replace(session.inputs, question=replace(question, costs=costs))
             session.edit(label, inputs, merge=True)
-
-
-def _in_step(sheet: CostSheet, before: Records | None, records: Records) -> CostSheet:
-    if before is None and sheet.rows:
-        return sheet
-    default = default_cost_sheet(records)
-    if before is None:
-        return replace(sheet, rows=default.rows)
-    known = {*default_cost_sheet(before).features, *sheet.features}
-    gone = (name for name in sheet.features if name in before and name not in records)
-    new = (row for row in default.rows if row.feature not in known)
-    return replace(sheet, rows=(*sheet.without(gone).rows, *new))

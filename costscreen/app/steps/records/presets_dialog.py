@@ -6,12 +6,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
-from costscreen.app.steps.records.controls import Field, FormDialog, Grid
-from costscreen.app.widgets import Label, button, row
+from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, row
 from costscreen.cohort import Mapping, Match, all_presets, load_mapping, save_mapping
-from costscreen.cohort.words import listed
 from costscreen.records import Column, Records, fold
-from costscreen.records.words import counted
+from costscreen.records.words import counted, listed
 
 _NO_ITEM = "(not a preset item)"
 _FILES = "Column mappings (*.json)"
@@ -46,9 +44,9 @@ class PresetsDialog(FormDialog):
         self.grid: Grid[Column] = Grid(
             "Matches",
             [
-                Field("Your column", lambda c: c.name),
-                Field("Its answers", lambda c: ", ".join(c.levels[:8]) or c.kind, 24),
-                Field(
+                GridColumn("Your column", lambda c: c.name),
+                GridColumn("Its answers", lambda c: ", ".join(c.levels[:8]) or c.kind, 24),
+                GridColumn(
                     "Item", self._item, edit=self._match, choices=lambda: [_NO_ITEM, *self._items]
                 ),
             ],

@@ -6,12 +6,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
-from costscreen.app.steps.records.column_edits import KINDS
 from costscreen.app.theme import colours
 from costscreen.app.widgets import TableView, plain_tip
 from costscreen.app.widgets.table import Index
 from costscreen.records import Records
 from costscreen.records.records import problem_at
+from costscreen.study.edits.columns import KINDS
 
 _ROOT = QModelIndex()
 # Plain numbers: painting asks for these thousands of times, and enums are slow to look up.

@@ -6,9 +6,20 @@ from typing import Any, get_args, get_type_hints
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.controls import Picker, TextField, form, named
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.widgets import Card, Label, button, clear, column, row, scrolling
+from costscreen.app.widgets import (
+    Card,
+    Label,
+    Picker,
+    TextField,
+    button,
+    clear,
+    column,
+    form,
+    named,
+    row,
+    scrolling,
+)
 from costscreen.records import AgeFromBirth, KeepLatest, Records, RowFilter
 
 _TESTS = get_args(get_type_hints(RowFilter)["test"])

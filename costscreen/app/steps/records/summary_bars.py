@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.steps.records.inspection import percent
 from costscreen.app.theme import colours
 from costscreen.app.widgets import plain_tip
 from costscreen.cohort import Bar, ColumnSummary
+from costscreen.records.words import whole_percent
 
 _MOST_BARS = 30
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -75,4 +75,4 @@ class SummaryBars(QWidget):
 
 
 def _share(bar: Bar) -> str:
-    return percent(bar.positive / bar.rows) if bar.rows and bar.positive is not None else ""
+    return whole_percent(bar.positive / bar.rows) if bar.rows and bar.positive is not None else ""

@@ -24,7 +24,7 @@ from costscreen.common.progress import Progress, part_of
 from costscreen.evidence.phrases import capitalised
 from costscreen.export import Screened, write_results
 from costscreen.export.words import amount, cost_words, percent, result_words
-from costscreen.records import SUFFIXES, Records, read_records
+from costscreen.records import Records, read_records
 from costscreen.records.words import counted
 from costscreen.screens import Result, ScreeningTest
 from costscreen.study import Inputs
@@ -122,8 +122,7 @@ class FilePage(QWidget):
         self._screen_again()
 
     def _choose_file(self) -> None:
-        kinds = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
-        if path := dialogs.file_to_open(self, "Screen a file", kinds):
+        if path := dialogs.table_to_open(self, "Screen a file"):
             self.screen_source(path)
 
     def _screen_again(self) -> None:

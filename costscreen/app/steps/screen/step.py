@@ -152,7 +152,7 @@ class ScreenStep(Step):
             self.banner.say("Design a test first, or open a saved one.", "note", design)
 
     def _try_personalising(self) -> None:
-        from costscreen.app.personalising import PersonalisingDialog
+        from costscreen.app.steps.screen.personalising import PersonalisingDialog
 
         session = self.session
         if session.cohort is None or session.loading:

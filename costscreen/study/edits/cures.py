@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from costscreen.app.steps.records.column_edits import (
+from costscreen.common.errors import InputError
+from costscreen.records import Column, ImportPlan, Problem, Records, Table
+from costscreen.records.coding import Fault
+from costscreen.study.edits.columns import (
     recoded,
     typed_number,
     with_end,
     with_missing_codes,
 )
-from costscreen.common.errors import InputError
-from costscreen.records import Column, ImportPlan, Problem, Records, Source, Table
-from costscreen.records.coding import Fault
+from costscreen.study.edits.files import with_source
 
 # A column with more kinds of bad cell has the wrong type, and they may be names or notes, which
 # must not be saved as missing codes.
@@ -31,15 +32,6 @@ _SETTLED_BY = {
 class Cure:
     caption: str
     plan: ImportPlan
-
-
-def with_source(plan: ImportPlan, at: int, source: Source) -> ImportPlan:
-    """`at` is a position in `plan.sources`."""
-    if at == 0:
-        return replace(plan, source=source)
-    joins = list(plan.joins)
-    joins[at - 1] = replace(joins[at - 1], source=source)
-    return replace(plan, joins=tuple(joins))
 
 
 def is_unclear(problem: Problem, records: Records) -> bool:

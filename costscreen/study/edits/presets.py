@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from costscreen.app.steps.records.column_edits import recoded
 from costscreen.cohort import Mapping, Match, all_presets
 from costscreen.records import ImportPlan, Records, fold
-from costscreen.study import Inputs
+from costscreen.study.edits.columns import recoded
+from costscreen.study.study import Inputs
 
 
 def mapping_in_use(records: Records) -> Mapping:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from costscreen.cohort.words import yes_or_no
 from costscreen.common.errors import InputError
 from costscreen.records import Column, ImportPlan, Kind, code_answer, fold
+from costscreen.records.words import yes_or_no
 
 KINDS: dict[Kind, str] = {
     "number": "Number",

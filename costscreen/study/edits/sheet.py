@@ -5,13 +5,13 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from costscreen.app.steps.records.column_edits import typed_number
 from costscreen.cohort import CostRow, CostSheet, Finding, Question, Sign, default_cost_sheet
 from costscreen.cohort.sheet import Use
-from costscreen.cohort.tables import unguarded
-from costscreen.cohort.words import listed, plain, yes_or_no
+from costscreen.common.csv_text import unguarded
 from costscreen.common.errors import InputError
 from costscreen.records import Records, fold
+from costscreen.records.words import listed, plain, yes_or_no
+from costscreen.study.edits.columns import typed_number
 
 USES: dict[str, Use] = {"if worth it": "", "always": "always", "never": "never"}
 
@@ -75,6 +75,19 @@ def sheet_to_save(question: Question) -> CostSheet:
     rows = [replace(row, deficit=bool(names.pop(fold(row.feature), ""))) for row in sheet.rows]
     rows += [CostRow(name, deficit=True, use="never") for name in names.values()]
     return replace(sheet, rows=tuple(rows))
+
+
+def kept_in_step(sheet: CostSheet, before: Records | None, records: Records) -> CostSheet:
+    """Price the columns that are new since `before`, and drop those that have gone."""
+    if before is None and sheet.rows:
+        return sheet
+    default = default_cost_sheet(records)
+    if before is None:
+        return replace(sheet, rows=default.rows)
+    known = {*default_cost_sheet(before).features, *sheet.features}
+    gone = (name for name in sheet.features if name in before and name not in records)
+    new = (row for row in default.rows if row.feature not in known)
+    return replace(sheet, rows=(*sheet.without(gone).rows, *new))
 
 
 def _amount(text: str, alternatives: str = "") -> float:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.cohort import Deficit, FrailtyIndex, Question, Sign
-from costscreen.cohort.words import find_answers
 from costscreen.common.errors import InputError
 from costscreen.records import Column, Records
 from costscreen.records.numbers import number_text
+from costscreen.records.words import find_answers
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,13 @@
-"""The two ways that a step works off the window's thread: to show something, and to edit."""
+"""Edits that are worked out off the window's thread."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.common.progress import Progress
 from costscreen.study import Inputs
-
-T = TypeVar("T")
-
-
-class Watcher(Runner):
-    """Works something out again only when the key that it depends on has changed."""
-
-    _key: object = None
-
-    def follow(
-        self,
-        key: object,
-        work: Callable[[Progress], T],
-        on_done: Callable[[T], object],
-        on_error: Callable[[str], object],
-    ) -> None:
-        if key != self._key:
-            self._key = key
-            self.start(work, on_done, on_error)
-
-    def forget(self) -> None:
-        self._key = None
-        self.cancel()
 
 
 class SlowEdits(QObject):

@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from costscreen.app.theme import colours
-from costscreen.app.widgets import TableView, plain_tip
-from costscreen.app.widgets.table import Index
+from costscreen.app.widgets.table import Index, TableView
+from costscreen.app.widgets.text import plain_tip
 
 R = TypeVar("R")
 _ROOT = QModelIndex()
@@ -34,7 +34,7 @@ _Flag = Qt.ItemFlag
 
 
 @dataclass(frozen=True)
-class Field(Generic[R]):
+class GridColumn(Generic[R]):
     """A column of a Grid whose rows are of type R."""
 
     heading: str
@@ -59,7 +59,7 @@ class Grid(TableView, Generic[R]):
     def __init__(
         self,
         name: str,
-        fields: Sequence[Field[R]],
+        fields: Sequence[GridColumn[R]],
         key: Callable[[R], Hashable],
         tone: Callable[[R], str] = lambda row: "",
     ) -> None:
@@ -198,7 +198,7 @@ class _Model(QAbstractTableModel):
         return field.heading if role == _Role.DisplayRole else _alignment(field, role)
 
 
-def _alignment(field: Field[Any], role: int) -> Any:
+def _alignment(field: GridColumn[Any], role: int) -> Any:
     if role == _Role.TextAlignmentRole and field.numeric:
         return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
     return None

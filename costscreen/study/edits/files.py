@@ -1,0 +1,34 @@
+"""Changes to which files are read, and how they are joined."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from costscreen.cohort import evident_id_column
+from costscreen.common.errors import InputError
+from costscreen.records import ImportPlan, Join, Records, Source, read_records
+
+
+def with_source(plan: ImportPlan, at: int, source: Source) -> ImportPlan:
+    """`at` is a position in `plan.sources`."""
+    if at == 0:
+        return replace(plan, source=source)
+    joins = list(plan.joins)
+    joins[at - 1] = replace(joins[at - 1], source=source)
+    return replace(plan, joins=tuple(joins))
+
+
+def likely_join(records: Records, resident: str | None, path: Path) -> Join:
+    """On the resident's number if the other file has one, else on a heading that both have."""
+    source = Source(str(path))
+    key = resident or evident_id_column(records) or records.columns[0].name
+    try:
+        other = read_records(source)
+    except InputError:
+        # Loading meets the same error, which is then shown beside the settings that may cure it.
+        return Join(source, key)
+    if key in other:
+        return Join(source, key)
+    if theirs := evident_id_column(other):
+        return Join(source, key, theirs)
+    shared = next((each.name for each in other.columns if each.name in records), None)
+    return Join(source, shared) if shared else Join(source, key, other.columns[0].name)
