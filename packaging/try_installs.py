@@ -26,7 +26,8 @@ OWN_MANUAL = (
 
 def main():
     with tempfile.TemporaryDirectory() as name:
-        folder, url = Path(name).resolve(), f"git+{ROOT.as_uri()}"
+        folder = Path(name).resolve()
+        url = f"git+{folder.as_uri()}/clone"
         subprocess.run(["git", "clone", "--quiet", ROOT, folder / "clone"], check=True)
         # By way of the source distribution, so that it is tried too.
         pack = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder]
