@@ -51,9 +51,13 @@ def accuracy_at(curve: Curve, costs) -> np.ndarray:
 
 
 def timed_command(*arguments: object) -> tuple[float, float]:
-    """Wall seconds and peak megabytes of a costscreen command in a fresh process."""
+    return timed([sys.executable, "-m", "costscreen", *arguments])
+
+
+def timed(command: Sequence[object]) -> tuple[float, float]:
+    """Wall seconds and peak megabytes of a fresh process."""
     start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-m", "costscreen", *map(str, arguments)]
+    command = list(map(str, command))
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)

@@ -107,13 +107,15 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
     return found
 
 
-def task_inputs(folder: str, outcome: str = "frail"):
+def task_inputs(folder: str, outcome: str = "frail", folds: str = "5", effort: str = "standard"):
     from costscreen.cohort import Outcome, Question, read_cost_sheet
     from costscreen.records import ImportPlan, Source
     from costscreen.study import Inputs
+    from costscreen.validation import Settings
 
+    settings = Settings(folds=int(folds), effort=effort)
     question = Question(Outcome(outcome, ("1",)), costs=read_cost_sheet(Path(folder, "costs.csv")))
-    return Inputs(ImportPlan(Source(str(Path(folder, "records.csv")))), question)
+    return Inputs(ImportPlan(Source(str(Path(folder, "records.csv")))), question, settings)
 
 
 def in_fresh_process(variant: str, task: list[str]) -> dict[str, float]:

@@ -7,7 +7,8 @@ from costscreen.models.solver import hessian_at, kernel, predict, ridge, solve
 
 # Close enough that the cross-validated loss is right to about four decimals.
 _SEARCH_TOLERANCE = 2e-3
-_FINAL_TOLERANCE = 1e-8
+# A change in log-likelihood this small is far inside any sampling error.
+_FINAL_TOLERANCE = 1e-4
 
 
 class LinearSubsets:
