@@ -29,7 +29,7 @@ def personal_among(records: Records, texts: Iterable[str]) -> set[str]:
     """Those of the texts that occur in the records, and are not a common answer of any column."""
     texts = [text for text in texts if may_identify(text)]
     unsettled = {fold(text) for text in texts}
-    fewest, found = min(FEWEST, _RARE_SHARE * len(records)), set()
+    fewest, found = min(FEWEST, _RARE_SHARE * len(records)), set[str]()
     for coded in records.coded_columns:
         if not unsettled:
             break

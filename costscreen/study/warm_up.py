@@ -5,12 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from costscreen import __version__
-from costscreen.cohort import build_cohort
+from costscreen.cohort import build_cohort, example_question, example_records
 from costscreen.common.progress import Progress, no_progress
 from costscreen.methods.fixed_list import CLASSIFIERS
 from costscreen.methods.registry import METHODS
 from costscreen.study.home import home_folder
-from costscreen.study.loading import example_inputs, load_records
 from costscreen.validation import MethodChoice, Settings, validate
 
 
@@ -28,10 +27,9 @@ def warm_up_once(progress: Progress = no_progress) -> None:
 
 
 def warm_up(progress: Progress = no_progress) -> None:
-    inputs = example_inputs()
-    question = inputs.question
+    question = example_question()
     few = question.costs.without(question.costs.features[6:-6])
-    cohort = build_cohort(load_records(inputs.plan), replace(question, costs=few))
+    cohort = build_cohort(example_records(), replace(question, costs=few))
     # The others train networks, which takes too long for what they compile.
     names = [name for name, m in METHODS.items() if m.exportable and not m.obstacle(cohort)]
     methods = (
