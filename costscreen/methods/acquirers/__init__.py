@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from costscreen.methods.acquirers.loading import preload_torch
 from costscreen.methods.acquirers.networks import Kind
 from costscreen.methods.acquirers.screen import Acquirer
 from costscreen.methods.method import Method, Task
@@ -27,6 +28,7 @@ class AcquirerOptions:
 
 def _design(kind: Kind, task: Task, options: AcquirerOptions) -> list[ScreeningTest]:
     task.progress(0.0)
+    preload_torch()
     from costscreen.methods.acquirers.design import design  # torch is slow to import.
 
     return design(kind, task, by_budget=options.stop == "budget")

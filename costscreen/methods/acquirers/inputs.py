@@ -23,7 +23,8 @@ _MOST_CATEGORIES = 12
 def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
     cohort, items = task.cohort, _shortlist(task)
     columns, values = [cohort.features[item] for item in items], cohort.values[:, items]
-    encoding = learn_encoding(columns, values, cohort.positive, "curve")
+    waiting = part_of(task.progress, 0.02, 0.02)
+    encoding = learn_encoding(columns, values, cohort.positive, "curve", progress=waiting)
     blueprint = Blueprint(
         kind,
         tuple(items),

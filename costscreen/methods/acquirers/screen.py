@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.methods.acquirers.loading import preload_torch
 from costscreen.methods.acquirers.networks import Networks
 from costscreen.methods.budgets import SLACK
 from costscreen.models.calibration import Calibration
@@ -139,6 +140,7 @@ class Acquirer(Screen):
         return spent, prices, offered
 
     def _read(self, known: Known, offered: Flags) -> "Reading":
+        preload_torch()
         from costscreen.methods.acquirers.reader import reader_for  # torch is slow to import.
 
         return reader_for(self.networks).read(known, offered, self.penalty)
