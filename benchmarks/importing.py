@@ -14,7 +14,7 @@ from costscreen.records import read_records
 REPEATS = 3
 # Peak memory is measured in a fresh process, above what the imports take.
 PEAK_MEMORY = """
-import sys, threading, time, charset_normalizer, pandas, psutil
+import sys, threading, time, bs4, pandas, psutil
 from costscreen.records import read_records
 process = psutil.Process()
 peak = before = process.memory_info().rss

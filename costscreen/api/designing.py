@@ -91,8 +91,9 @@ def design(
 
     reading = Import(records, partial(watcher.progress, "Reading"))
     reading.set_types(types or {})
+    given_types = [column.name for column in reading.plan.columns]
     reading.set_missing(missing or {})
-    matched = column_mapping(reading, several(presets), mapping, types or {}, watcher)
+    matched = column_mapping(reading, several(presets), mapping, given_types, watcher)
     typed = reading.records()
     question = question_of(
         typed, sheet, matched, None if outcome is None else Outcome(outcome, answers), index_above

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from costscreen.api.reading import FilePath
 from costscreen.common.errors import InputError
-from costscreen.common.files import _check_replaceable
+from costscreen.common.files import check_replaceable
 from costscreen.study import STUDY_SUFFIX
 
 EXPORTED_FILES = ("curve.csv", "screen.json", "screen.xlsx", "report.pdf", "acquirer.json")
@@ -31,7 +31,7 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[FilePath]) -> None:
         try:
             if path.is_dir():
                 raise InputError(f"{path} is a folder. Give the name of a file to write.")
-            _check_replaceable(path)
+            check_replaceable(path)
             folder = next(each for each in path.absolute().parents if each.exists())
             if not folder.is_dir():
                 raise InputError(f"{folder} is a file, so nothing can go in it. Choose a folder.")

@@ -1,6 +1,5 @@
 """The outcome and the costs, from a cost sheet, from presets, or from both."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from costscreen.api.reading import FilePath, Import
+from costscreen.api.reading import FilePath, Import, frame_table
 from costscreen.api.watcher import Watcher
 from costscreen.cohort import (
     CostSheet,
@@ -22,6 +21,7 @@ from costscreen.cohort import (
     read_cost_sheet,
 )
 from costscreen.cohort.presets import preset_named
+from costscreen.cohort.sheet_files import cost_sheet_in
 from costscreen.common.errors import InputError
 from costscreen.records import Records
 from costscreen.records.words import counted, some_of
@@ -34,13 +34,9 @@ ANY_PRESET = "auto"
 def cost_sheet_of(given: GivenCosts | None) -> CostSheet | None:
     if given is None or isinstance(given, CostSheet):
         return given
-    if not isinstance(given, pd.DataFrame):
-        return read_cost_sheet(given)
-    # A cost sheet says nothing about any resident, so it may pass through a temporary file.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "the cost sheet")
-        given.to_csv(path, index=given.index.name is not None)
-        return read_cost_sheet(path)
+    if isinstance(given, pd.DataFrame):
+        return cost_sheet_in(frame_table(given, "the cost sheet"))
+    return read_cost_sheet(given)
 
 
 def column_mapping(
@@ -67,11 +63,13 @@ def column_mapping(
             "`costscreen template` writes the usual headings; or match the columns in the window "
             "and save the mapping."
         )
-    kept = {records.column(name).name for name in typed}
+    kept = {records.column(name).name for name in typed if name in records}
     reading.set_columns(column for column in codings if column.name not in kept)
     tally = Counter(match.preset for match in mapping.matches if match.column in records)
     matched = (f"{counted(count, 'column')} to {preset}" for preset, count in tally.items())
     watcher.note(f"Matched {', '.join(matched)}.")
+    if mapping.index(records) and (lacking := mapping.lacking_deficits(records)):
+        watcher.note(f"No column was matched to these deficits of the eFI: {some_of(lacking)}.")
     if absent := mapping.absent(records):
         watcher.note(f"In the mapping but not in {records.name}: {some_of(absent)}.")
     return mapping

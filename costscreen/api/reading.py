@@ -1,16 +1,19 @@
 """Records from a path, a plan or a data frame, typed as the caller says."""
 
+import math
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias, get_args
 
-import msgspec
 import pandas as pd
 
 from costscreen.common.errors import InputError
-from costscreen.common.progress import Progress
+from costscreen.common.progress import Progress, no_progress
 from costscreen.records import Column, ImportPlan, Kind, Records, Source, Table, fold
+from costscreen.records.answers import Answers
 from costscreen.records.prepare import as_plan
 from costscreen.records.reading.frames import table_from_frame
 from costscreen.study import load_records, load_tables
@@ -23,6 +26,9 @@ Types = Mapping[str, str]
 MissingCodes = Mapping[str, object]
 
 FRAME_NAME = "the data frame"
+_KINDS: dict[str, Kind] = {kind.replace("_", "-"): kind for kind in get_args(Kind)} | {
+    "ticks": "yes_no"
+}
 
 
 def plan_of(given: GivenRecords) -> ImportPlan:
@@ -40,9 +46,7 @@ class Import:
     def __init__(self, given: GivenRecords, progress: Progress) -> None:
         self.plan = plan_of(given)
         if isinstance(given, pd.DataFrame):
-            self._tables: tuple[Table, ...] = (
-                table_from_frame(_with_named_index(given), FRAME_NAME, progress),
-            )
+            self._tables: tuple[Table, ...] = (frame_table(given, FRAME_NAME, progress),)
         else:
             self._tables = load_tables(self.plan, progress)
 
@@ -60,9 +64,12 @@ class Import:
         self.plan = replace(self.plan, columns=tuple(merged.values()))
 
     def set_types(self, types: Types) -> None:
-        if types:
-            found = self.every_row(with_age=False)
-            self.set_columns(_typed(found.column(name), text) for name, text in types.items())
+        if not types:
+            return
+        found = self.every_row(with_age=False)
+        for name, text in types.items():
+            columns = _answered_so(found, text) if name == "*" else [found.column(name)]
+            self.set_columns(_typed(column, text) for column in columns)
 
     def set_missing(self, missing: MissingCodes) -> None:
         for name, given in missing.items():
@@ -73,22 +80,41 @@ class Import:
             self.set_columns(_with_codes(column, codes) for column in columns)
 
 
-def _with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+def frame_table(frame: pd.DataFrame, title: str, progress: Progress = no_progress) -> Table:
     """An index such as the resident's number is a column too."""
     names = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    return frame.reset_index(names) if names else frame
+    return table_from_frame(frame.reset_index(names) if names else frame, title, progress)
+
+
+def _answered_so(records: Records, text: str) -> list[Column]:
+    """The columns whose answers are those that a type lists."""
+    levels = text.partition(":")[2].split("|")
+    columns = []
+    for coded in records.coded_columns:
+        answers = Answers(coded.cells, coded.notation)
+        given = answers.given & ~answers.among(coded.column.missing_codes)
+        if given.any() and answers.among(levels)[given].all():
+            columns.append(coded.column)
+    if not columns:
+        raise InputError(
+            f'No column of {records.name} has just the answers in "{text}". '
+            'List them after the type, as in "yes-no:2|1".'
+        )
+    return columns
 
 
 def _typed(column: Column, text: str) -> Column:
     word, _, listed = text.partition(":")
-    kinds = [kind.replace("_", "-") for kind in get_args(Kind)]
     levels = tuple(level.strip() for level in listed.split("|")) if listed else ()
-    try:
-        kind = msgspec.convert(word.strip().lower().replace("-", "_").replace("/", "_"), Kind)
-    except msgspec.ValidationError as error:
+    kind = _KINDS.get(re.sub("[_/]", "-", fold(word)))
+    if kind is None:
         raise InputError(
-            f'"{column.name}" cannot be of the type "{word}". Choose from: {", ".join(kinds)}.'
-        ) from error
+            f'"{column.name}" cannot be of the type "{word}". Choose from: {", ".join(_KINDS)}.'
+        )
+    if fold(word) == "ticks":
+        return replace(column, kind=kind, levels=("no", "yes"), blank_is_no=True)
+    if kind == "number" and levels:
+        return _with_range(replace(column, kind=kind, levels=()), levels)
     distinct = len({fold(level) for level in levels if level}) == len(levels)
     suited = kind in ("ordered", "category") or (kind == "yes_no" and len(levels) == 2)
     if levels and not (distinct and suited):
@@ -101,6 +127,14 @@ def _typed(column: Column, text: str) -> Column:
     if kind == column.kind and not levels:
         return column
     return replace(column, kind=kind, levels=levels, missing_codes=codes, blank_is_no=False)
+
+
+def _with_range(column: Column, ends: Sequence[str]) -> Column:
+    with suppress(ValueError):
+        low, high = map(float, ends)
+        if -math.inf < low < high < math.inf:
+            return replace(column, low=low, high=high)
+    raise InputError(f'Give "{column.name}" its lowest and highest number, as in "number:0|200".')
 
 
 def _with_codes(column: Column, codes: Sequence[str]) -> Column:

@@ -124,7 +124,6 @@ def _notes(inputs: Inputs, records: Records, cohort: Cohort) -> Iterator[str]:
     left_out = anonymous_flow(cohort.flow, inputs, records).left_out[: len(records.left_out)]
     yield from (f"Rows left out: {rows:,}. {reason}." for reason, rows in left_out)
     yield from records.notes
-    yield from question.costs.notes
     findings = check_cohort(records, question, cohort)
     if question.index:
         findings += check_index(records, question.index)

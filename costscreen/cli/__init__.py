@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parsed = build_parser().parse_args(given)
         return COMMANDS[parsed.command].run(parsed)
     except InputError as error:
-        complain(f"costscreen: {error}")
+        complain(f"costscreen: {error}" + f" ({error.option})" * bool(error.option))
         return BAD_INPUT
     except KeyboardInterrupt:
         complain("costscreen: Cancelled.")

@@ -66,7 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--type",
         action="append",
         metavar="COLUMN=TYPE",
-        help='number, yes-no, category, identifier, date or "ordered:Low|Mid|High"',
+        help="number, yes-no, ticks, category, identifier or date; or with its answers or range: "
+        '"ordered:Low|Mid|High", "yes-no:2|1", "number:0|200"',
     )
     add_file_options(parser)
     add_row_options(parser)

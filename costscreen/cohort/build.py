@@ -15,32 +15,41 @@ from costscreen.cohort.index import (
     marked_deficits,
     score_deficits,
 )
-from costscreen.cohort.leaks import find_derived
+from costscreen.cohort.leaks import find_derived, find_subtotals
 from costscreen.cohort.outcome import label_by_column
 from costscreen.cohort.people import evident_id_column, join_people, person_numbers
 from costscreen.cohort.question import Question
 from costscreen.cohort.repeats import find_repeats
 from costscreen.cohort.sheet import CostRow, costs_of
-from costscreen.cohort.words import find_column
 from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records import Records
 from costscreen.records.personal import without_personal
+from costscreen.records.saved_coding import with_seen
 
 COPIES = "copy of another row"
 NO_OUTCOME = "no outcome"
 NO_INDEX = f"over {MOST_MISSING:.0%} of the deficits blank"
 
 
+class OutcomeError(InputError):
+    """The outcome or the index is at fault, and not the features or their costs."""
+
+
 def build_cohort(records: Records, question: Question, progress: Progress = no_progress) -> Cohort:
     """The features are the sheet's rows, in order, less the `never` ones and `Cohort.dropped`."""
     candidates = _candidates(records, question)
     roles = _roles(records, question)
-    deficits, scores = _deficits(records, question, part_of(progress, 0, 0.1))
-    index = None if scores is None else index_of(scores)
-    target, labels = _label(records, question, index)
-    sources = [{_name(records, c, "a deficit") for c in deficit.columns} for deficit in deficits]
+    try:
+        deficits, scores = _deficits(records, question, part_of(progress, 0, 0.1))
+        index = None if scores is None else index_of(scores)
+        target, labels = _label(records, question, index)
+    except InputError as error:
+        raise OutcomeError(str(error), error.option) from error
+    sources = [
+        {records.column(c, "a deficit").name for c in deficit.columns} for deficit in deficits
+    ]
 
     answers = [c for c in records.columns if c.kind != "identifier" and c.name != roles.get("id")]
     person = person_numbers(records, roles.get("id"))
@@ -57,6 +66,12 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         set().union(*sources),
         part_of(progress, 0.5, 0.85),
     )
+
+    if scores is not None:
+        others = [c.name for c in answers if c.kind == "number" and c.name not in derived]
+        listed = {row.feature for row in candidates}.difference(*sources)
+        parts = {n: records.readable_values(n)[distinct] for n in others if n in listed}
+        derived |= find_subtotals(parts, scores[distinct])
 
     counted = repeats.is_original | question.keep_copies
     rows = np.flatnonzero(counted & (labels >= 0))
@@ -78,9 +93,12 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
     positions = {row.feature: position for position, row in enumerate(kept)}
     settled_by = [positions.get(min(names), -1) if len(names) == 1 else -1 for names in sources]
     facility = roles.get("facility")
+    values = _gather(records, list(positions), rows, part_of(progress, 0.85, 1))
     return Cohort(
-        features=tuple(records.column(row.feature) for row in kept),
-        values=_gather(records, list(positions), rows, part_of(progress, 0.85, 1)),
+        features=tuple(
+            with_seen(records.column(name), values[:, at]) for name, at in positions.items()
+        ),
+        values=values,
         costs=costs_of(kept, question.costs.unit),
         target=target,
         labels=labels[rows],
@@ -94,14 +112,10 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
     )
 
 
-def _name(records: Records, name: str, wanted_as: str) -> str:
-    return find_column(records, name, wanted_as).name
-
-
 def _candidates(records: Records, question: Question) -> list[CostRow]:
     """The rows in use, with each feature spelled as the records spell it."""
     rows = tuple(
-        replace(row, feature=_name(records, row.feature, "a feature in the cost sheet"))
+        replace(row, feature=records.column(row.feature, "a feature in the cost sheet").name)
         for row in question.costs.rows
         if row.use != "never"
     )
@@ -116,7 +130,7 @@ def _roles(records: Records, question: Question) -> dict[str, str]:
         "id": question.id_column or evident_id_column(records),
         "facility": question.facility_column,
     }
-    return {role: _name(records, name, f"the {role}") for role, name in named.items() if name}
+    return {role: records.column(name, f"the {role}").name for role, name in named.items() if name}
 
 
 def _deficits(
@@ -155,7 +169,10 @@ def _unsafe(
             if roles.get(role) == name:
                 return role, reason
         if records.column(name).kind == "identifier":
-            return "identifier", "it holds names, numbers or free text that could identify people"
+            return (
+                "identifier",
+                "it looks like names, numbers or free text that could identify people",
+            )
         if records.column(name).kind == "date":
             return "date", "it is a date"
         if name in derived:

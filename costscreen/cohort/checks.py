@@ -13,10 +13,10 @@ from costscreen.cohort.leaks import Tally, is_strong
 from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
 from costscreen.cohort.sample_size import parameters_of, people_needed
-from costscreen.cohort.words import listed, plain
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records import Records, fold
+from costscreen.records.words import listed, plain
 from costscreen.stats.disclosure import FEWEST
 
 # An error stops a run; a question needs the analyst's knowledge; advice may be taken or left; a

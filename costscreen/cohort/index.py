@@ -8,11 +8,13 @@ import numpy as np
 from costscreen.cohort.cohort import TIE, Target
 from costscreen.cohort.outcome import answers_of
 from costscreen.cohort.sheet import CostSheet
-from costscreen.cohort.words import find_answers, find_column, listed
 from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import Column, Records
+from costscreen.records.coding import only_says_yes
+from costscreen.records.scales import worse_end
+from costscreen.records.words import find_answers, listed
 
 MOST_MISSING = 0.2
 # (name, highest index in the band)
@@ -24,7 +26,7 @@ class Sign:
     """How one column shows a deficit, scored 0 to 1.
 
     With no rule, the column is taken as it stands: yes is 1, a number from 0 to 1 is itself,
-    and ordered answers are graded evenly from the first (0) to the last (1).
+    and ordered answers are graded evenly from the best (0) to the worst (1).
     """
 
     column: str
@@ -72,7 +74,7 @@ def index_from_sheet(sheet: CostSheet, records: Records, above: float = 0.21) ->
             'The cost sheet marks no deficits, so there is no index to build. Put "yes" in its '
             '"deficit" column for each deficit, or name an outcome column instead.'
         )
-    columns = (find_column(records, name, "a deficit in the cost sheet") for name in names)
+    columns = (records.column(name, "a deficit in the cost sheet") for name in names)
     return FrailtyIndex(tuple(Deficit.of(column.name) for column in columns), above)
 
 
@@ -142,7 +144,7 @@ def label_by_index(values: Floats, above: float, source: str) -> tuple[Target, I
 
 
 def _score_sign(records: Records, sign: Sign) -> Floats:
-    column = find_column(records, sign.column, "a deficit")
+    column = records.column(sign.column, "a deficit")
     place = f'In {records.name}, the deficit "{column.name}"'
     if column.kind in ("identifier", "date"):
         raise InputError(f"{place} holds names, free text or dates. Change its type, or untick it.")
@@ -155,13 +157,28 @@ def _score_sign(records: Records, sign: Sign) -> Floats:
         high = np.inf if sign.at_least is None else sign.at_least
         low = -np.inf if sign.below is None else sign.below
         return np.where(np.isnan(values), np.nan, (values >= high) | (values < low))
-    if column.kind in ("yes_no", "ordered"):
-        return values / max(len(column.levels) - 1, 1)
+    return _score_as_it_stands(records, column, place)
+
+
+def _score_as_it_stands(records: Records, column: Column, place: str) -> Floats:
+    values = records.values(column.name)
+    if not column.blank_is_no and only_says_yes(records.coded(column.name)) and np.nanmin(values):
+        raise InputError(
+            f"{place} is always yes or blank. If a blank means no, fill those cells in; "
+            "otherwise take it out of the index.",
+            f'--type "{column.name}=ticks"',
+        )
+    if column.kind == "yes_no":
+        return values
+    if column.kind == "ordered" and (worse := worse_end(column.levels)) != "both":
+        grades = values / max(len(column.levels) - 1, 1)
+        return grades if worse == "last" else 1 - grades
     if column.kind == "number" and not ((values < 0) | (values > 1)).any():
         return values
     raise InputError(
-        f"{place} is neither yes/no nor a score from 0 to 1. In the Outcome step, choose the "
-        "answers or the threshold that make it a deficit; or recode it as 0 and 1."
+        f"{place} is neither yes/no, a scale from best to worst, nor a score from 0 to 1. "
+        "Say which of its answers make it a deficit, or recode it as 0 and 1.",
+        f'--type "{column.name}=yes-no:NO|YES", or * for every column with those two answers',
     )
 
 

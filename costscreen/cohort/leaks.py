@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import lgamma, log
 
 import numpy as np
 import pandas as pd
 
-from costscreen.cohort.words import plain
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import Column
+from costscreen.records.words import plain
 
 # An honest predictor may split a handful of cases from the rest without a miss, but not this many.
 _FEWEST_TO_PROVE = 20
@@ -22,6 +23,7 @@ _MOST_CODES = 12
 # No separate measurement tracks a count of deficits this closely.
 _SAME_SCORE = 0.99
 _FEWEST_STEPS = 5
+_ROWS_FITTED = 5000
 _INDEX_HEADING = re.compile(
     r"\b(e?fi|frailty index|deficits? (count|total)|(total|of) deficits)\b"
     r"|^(deficits|frailty (score|band|category|level))$"
@@ -99,6 +101,30 @@ def find_derived(
             if any(_follows(tally, total) for total in totals[:3]):
                 derived[column.name] = "it is a band of a score that gives the outcome away"
     return derived
+
+
+def find_subtotals(columns: dict[str, Floats], scores: Floats) -> dict[str, str]:
+    """Sums of deficits that between them make up the index. `scores` is (rows, deficits).
+
+    One such sum alone, such as a count of diagnoses, is a fair candidate.
+    """
+    rows = slice(None, None, 1 + len(scores) // _ROWS_FITTED)
+    deficits = np.nan_to_num(scores[rows])
+    if len(columns) < 2 or len(deficits) < deficits.shape[1] + _FEWEST_TO_PROVE:
+        return {}
+    values = np.nan_to_num(np.column_stack([column[rows] for column in columns.values()]))
+    sums = _are_explained(values, deficits)
+    if not sums.any() or not _are_explained(deficits.sum(axis=1)[:, None], values[:, sums])[0]:
+        return {}
+    return dict.fromkeys(compress(columns, sums), "it is a subtotal of the frailty index")
+
+
+def _are_explained(targets: Floats, by: Floats) -> Flags:
+    """Which columns of `targets` are weighted sums of those of `by`, give or take a few slips."""
+    targets, by = targets - targets.mean(axis=0), by - by.mean(axis=0)
+    left = ((targets - by @ np.linalg.lstsq(by, targets)[0]) ** 2).sum(axis=0)
+    spare = 1 - by.shape[1] / len(by)
+    return left < (1 - _SAME_SCORE**2) * spare * (targets**2).sum(axis=0)
 
 
 def is_strong(auc: float) -> bool:

@@ -9,10 +9,10 @@ import msgspec
 from costscreen.cohort.index import MOST_MISSING, Deficit, FrailtyIndex, Sign
 from costscreen.cohort.presets import Item, Preset, all_presets, preset_named
 from costscreen.cohort.sheet import CostSheet, default_cost_sheet
-from costscreen.cohort.words import plain
 from costscreen.common.errors import InputError
-from costscreen.common.files import write_file
+from costscreen.common.files import open_to_read, write_file
 from costscreen.records import Column, Records, fold
+from costscreen.records.words import plain
 
 _VERSION = 1
 
@@ -74,10 +74,12 @@ class Mapping:
             if item.deficit:
                 sign = Sign(column.name, at_least=item.at_least)
                 signs.setdefault(item.deficit, []).append(sign)
-        possible = {item.deficit for p in all_presets() for item in p.items if item.deficit}
-        if len(signs) < (1 - MOST_MISSING) * len(possible):
+        if len(signs) < (1 - MOST_MISSING) * len(_efi_deficits()):
             return None
         return FrailtyIndex(tuple(Deficit(name, tuple(s)) for name, s in signs.items()), above)
+
+    def lacking_deficits(self, records: Records) -> list[str]:
+        return sorted(_efi_deficits() - {item.deficit for _, _, item in self._found_in(records)})
 
     def _found_in(self, records: Records) -> Iterator[tuple[Column, Preset, Item]]:
         matches = {fold(match.column): match for match in self.matches}
@@ -107,9 +109,8 @@ def save_mapping(mapping: Mapping, path: Path) -> None:
 
 def load_mapping(path: Path) -> Mapping:
     try:
-        mapping = msgspec.json.decode(path.read_bytes(), type=Mapping)
-    except OSError as error:
-        raise InputError(f"{path} could not be read ({error.strerror}). Check the name.") from error
+        with open_to_read(path, "saved mapping") as file:
+            mapping = msgspec.json.decode(file.read(), type=Mapping)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(
             f"{path} is not a saved column mapping ({error}). Choose the file that you saved, "
@@ -120,6 +121,10 @@ def load_mapping(path: Path) -> Mapping:
     for match in mapping.matches:
         preset_named(match.preset).item(match.item)
     return replace(mapping, version=_VERSION)
+
+
+def _efi_deficits() -> set[str]:
+    return {item.deficit for preset in all_presets() for item in preset.items if item.deficit}
 
 
 def _candidates(records: Records, preset: Preset) -> list[tuple[str, Item, bool]]:

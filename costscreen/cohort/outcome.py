@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from costscreen.cohort.cohort import Target
-from costscreen.cohort.words import find_answers, find_column, listed, plain, yes_or_no
 from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.records import Column, Records
 from costscreen.records.numbers import number_text
 from costscreen.records.personal import personal_among
+from costscreen.records.words import find_answers, listed, plain, yes_or_no
 
 MOST_CLASSES = 20
 
@@ -33,13 +33,13 @@ def answers_of(column: Column, values: Floats) -> tuple[tuple[str, ...], Ints]:
 
 def outcome_classes(records: Records, name: str) -> tuple[str, ...]:
     """The answers that occur in a column, from which the analyst picks the positive ones."""
-    answers, codes = _read_answers(records, find_column(records, name, "the outcome"))
+    answers, codes = _read_answers(records, records.column(name, "the outcome"))
     return tuple(answers[code] for code in np.unique(codes[codes >= 0]))
 
 
 def label_by_column(records: Records, outcome: Outcome) -> tuple[Target, Ints]:
     """The outcome in words, and each row's class (-1 where the outcome is blank)."""
-    column = find_column(records, outcome.column, "the outcome")
+    column = records.column(outcome.column, "the outcome")
     answers, codes = _read_answers(records, column)
     present = np.unique(codes[codes >= 0])
     classes = tuple(answers[code] for code in present)
@@ -54,7 +54,8 @@ def label_by_column(records: Records, outcome: Outcome) -> tuple[Target, Ints]:
     if not typed:
         raise InputError(
             f"{place} has the answers {listed(classes, MOST_CLASSES)}. Say which of them the "
-            "test should find (--positive on the command line)."
+            "test should find.",
+            "--positive VALUE",
         )
     chosen = find_answers(answers, typed)
     if None in chosen:

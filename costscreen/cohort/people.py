@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from costscreen.cohort.words import plain
 from costscreen.common.arrays import Ints
 from costscreen.records import Records
+from costscreen.records.words import plain
 
 _RESIDENT_NUMBER = re.compile(
     r"(res|resident|patient|pat|client|person|participant|subject|consumer|care recipient"

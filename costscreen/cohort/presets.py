@@ -1,5 +1,6 @@
 """The assessments that costscreen knows, and how their columns are recognised."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
@@ -7,10 +8,10 @@ import msgspec
 import numpy as np
 
 from costscreen.cohort.sheet import Use
-from costscreen.cohort.words import listed, squeezed, yes_or_no
 from costscreen.common.errors import InputError
 from costscreen.common.resources import resource_path
 from costscreen.records import Column, Kind, Records, fold
+from costscreen.records.words import listed, plain, yes_or_no
 
 # A few slips do not stop a column from being recognised: reading it then reports them.
 _FITTING_SHARE = 0.9
@@ -63,14 +64,14 @@ class Preset:
 
     def heading(self, item: Item) -> str:
         """The heading that the template uses."""
-        if not self.prefixes or squeezed(item.label).startswith(self.prefixes):
+        if not self.prefixes or _squeezed(item.label).startswith(self.prefixes):
             return item.label
         number = "" if item.number is None else f" {item.number:02}"
         return f"{self.name}{number} {item.label}"
 
     def items_headed(self, heading: str) -> tuple[list[Item], bool]:
         """The items that a heading may mean, and whether it names this assessment."""
-        words = squeezed(heading)
+        words = _squeezed(heading)
         for prefix in self.prefixes:
             if words.startswith(prefix):
                 rest = words.removeprefix(prefix)
@@ -121,7 +122,7 @@ class Preset:
     def _by_heading(self) -> dict[str, list[Item]]:
         found: dict[str, list[Item]] = {}
         for item in self.items:
-            names = {squeezed(name) for name in (item.label, *item.headings)}
+            names = {_squeezed(name) for name in (item.label, *item.headings)}
             if item.number is not None:
                 numbers = [f"{word}{item.number}" for word in ("", "q", "question")]
                 names |= {n + name for n in numbers for name in ("", *names)}
@@ -138,10 +139,15 @@ def all_presets() -> tuple[Preset, ...]:
 
 def preset_named(name: str) -> Preset:
     for preset in all_presets():
-        if squeezed(preset.name) == squeezed(name):
+        if _squeezed(preset.name) == _squeezed(name):
             return preset
     names = listed(preset.name for preset in all_presets())
     raise InputError(f'There is no preset "{name}". Choose from {names}.')
+
+
+def _squeezed(text: str) -> str:
+    """So that `HeartFailure` finds `heart failure`, and `a/b` finds `a or b`. 1.1 is not 11."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(" (?:and|or) ", " ", plain(text)))
 
 
 def _is_yes_no(column: Column) -> bool:

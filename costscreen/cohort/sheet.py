@@ -1,20 +1,20 @@
 """The cost sheet: the candidate features by name, as the analyst edits them."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from costscreen.cohort.costs import Costs, Group
-from costscreen.cohort.words import listed
 from costscreen.common.errors import InputError
 from costscreen.records import Records
+from costscreen.records.words import listed
 
 Use = Literal["", "always", "never"]
 
 SURVEY_COSTS = {"demographic": 2.0, "questionnaire": 4.0, "examination": 5.0, "laboratory": 9.0}
 CATEGORY_COSTS = {"low": 0.0, "high": 1.0, **SURVEY_COSTS}
+MOST_COST = 1e12
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class CostSheet:
             raise InputError(f"The cost sheet lists {listed(twice)} twice. Keep one row for each.")
         charges: dict[str, float] = {}
         for row in self.rows:
-            if not (0 <= row.cost < math.inf and 0 <= row.group_cost < math.inf):
+            if not (0 <= row.cost <= MOST_COST and 0 <= row.group_cost <= MOST_COST):
                 raise InputError(f'The cost of "{row.feature}" must be a number, zero or more.')
             if row.group and charges.setdefault(row.group, row.group_cost) != row.group_cost:
                 raise InputError(f'The group "{row.group}" has two different charges. Give it one.')

@@ -1,33 +1,39 @@
 """Read and write the cost sheet as CSV or Excel."""
 
 import difflib
-import math
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from costscreen.cohort.sheet import CATEGORY_COSTS, CostRow, CostSheet, Use
-from costscreen.cohort.tables import Rows, unguarded, write_table
-from costscreen.cohort.words import listed, plain, yes_or_no
+from costscreen.cohort.sheet import CATEGORY_COSTS, MOST_COST, CostRow, CostSheet, Use
+from costscreen.cohort.tables import Rows, write_table
+from costscreen.common.csv_text import unguarded
 from costscreen.common.errors import InputError
 from costscreen.records import Source, Table, fold, read_table
+from costscreen.records.words import listed, plain, rows_named, yes_or_no
 
 _HEADINGS = ("feature", "cost", "group", "group_cost", "deficit", "use")
 # Written only where they have something to say.
 _EXTRA_HEADINGS = ("survey_category", "unit", "min_information")
 _USES: dict[str, Use] = {"": "", "if worth it": "", "always": "always", "never": "never"}
 _MOST_ROWS = 10_000
+_TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\btotals?$", re.I)
 
 
 def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
-    table = read_table(path if isinstance(path, Source) else Source(os.fspath(path)))
+    return cost_sheet_in(read_table(path, keep_totals=True))
+
+
+def cost_sheet_in(table: Table) -> CostSheet:
     rows: dict[str, tuple[CostRow, _Line]] = {}
     charges: dict[str, tuple[str, float, int]] = {}
     unit, information = "", 0.0
-    for line in _lines(table):
+    lines, totals = _apart_from_totals(_lines(table))
+    for line in lines:
         row = line.cost_row()
         if earlier := rows.get(fold(row.feature)):
             raise line.error("feature", f"is also in row {earlier[1].number}. Keep one of the two.")
@@ -50,7 +56,8 @@ def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
         charged.append(replace(row, group=group, group_cost=charge))
     survey = {row.category: row.cost for row, line in rows.values() if line.surveyed}
     unit = unit or CostSheet.unit
-    return CostSheet(tuple(charged), unit, tuple(sorted(survey.items())), table.notes, information)
+    notes = table.notes + (f"{table.name}: skipped {rows_named(totals)} (totals).",) * bool(totals)
+    return CostSheet(tuple(charged), unit, tuple(sorted(survey.items())), notes, information)
 
 
 def write_cost_sheet(sheet: CostSheet, path: str | os.PathLike[str]) -> None:
@@ -93,6 +100,14 @@ class _Line:
         self.file, self.number, self.text, self.amounts = file, number, text, amounts
         self.surveyed = fold(text["survey_category"]) in CATEGORY_COSTS
 
+    @property
+    def price(self) -> float:
+        return CATEGORY_COSTS.get(fold(self.text["cost"]), self.amounts["cost"])
+
+    @property
+    def says_more(self) -> bool:
+        return any(self.text[heading] for heading in ("cost", "deficit", "use"))
+
     def error(self, heading: str, fault: str) -> InputError:
         cell = f'"{self.text[heading][:60]}"' if self.text[heading] else "the blank"
         return InputError(f'{self.file}, row {self.number}, column "{heading}": {cell} {fault}')
@@ -131,11 +146,28 @@ class _Line:
         return threshold
 
     def _amount(self, heading: str, alternatives: str) -> float:
-        if not 0 <= self.amounts[heading] < math.inf:
+        if not 0 <= self.amounts[heading] <= MOST_COST:
             raise self.error(
                 heading, f"is not a cost. Give zero or more, in the form 1234.5{alternatives}."
             )
         return abs(self.amounts[heading])
+
+
+def _apart_from_totals(lines: Iterable[_Line]) -> tuple[list[_Line], list[int]]:
+    """A feature may be called "total". A row of totals has no cost, or that of the rows above."""
+    kept: list[_Line] = []
+    totals, section = [], 0
+    for line in lines:
+        name, cost = line.text["feature"], line.amounts["cost"]
+        if not name or _TOTAL.search(name):
+            costs = np.nan_to_num([each.price for each in kept])
+            sums = [part.sum() for part in (costs, costs[section:]) if np.count_nonzero(part) > 1]
+            if np.isclose(cost, sums, atol=0.005).any() or (name and not line.says_more):
+                totals.append(line.number)
+                section = len(kept)
+                continue
+        kept.append(line)
+    return kept, totals
 
 
 def _lines(table: Table) -> Iterator[_Line]:

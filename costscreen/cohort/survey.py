@@ -5,10 +5,9 @@ import os
 import numpy as np
 
 from costscreen.cohort.sheet import SURVEY_COSTS
-from costscreen.cohort.words import listed, plain
 from costscreen.common.errors import InputError
 from costscreen.records import Source, fold, read_table
-from costscreen.records.words import BLANKS
+from costscreen.records.words import BLANKS, listed, plain
 
 _STEMS = dict(zip(SURVEY_COSTS, ("demograph", "questionnaire", "exam", "lab"), strict=True))
 
@@ -19,7 +18,7 @@ def read_survey(path: str | os.PathLike[str] | Source) -> tuple[tuple[str, float
     Ratings run from 1 to 10, the most convenient. The file has a row per respondent and a column
     per category, or else the two columns "category" and "rating".
     """
-    table = read_table(path if isinstance(path, Source) else Source(os.fspath(path)))
+    table = read_table(path)
     ratings: dict[str, list[float]] = {}
     if "category" in table and "rating" in table:
         columns = {"rating": table.text("category").tolist()}

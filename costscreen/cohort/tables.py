@@ -1,11 +1,11 @@
 """Write the small tables that go to Excel and come back: cost sheets, templates, examples."""
 
-import csv
 import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from costscreen.common.csv_text import csv_bytes, guarded
 from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 from costscreen.records.numbers import number_text
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
 Rows = Sequence[Sequence[object]]
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_table(path: Path, title: str, rows: Rows, heading_row: int = 1) -> None:
@@ -32,15 +30,7 @@ def write_table(path: Path, title: str, rows: Rows, heading_row: int = 1) -> Non
 
 
 def csv_content(rows: Rows) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([_csv_cell(cell) for cell in row] for row in rows)
-    # Without the byte order mark, Excel garbles accents.
-    return text.getvalue().encode("utf-8-sig")
-
-
-def unguarded(text: str) -> str:
-    """Text without the apostrophe that kept Excel from running it as a formula."""
-    return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
+    return csv_bytes(map(_csv_cell, row) for row in rows)
 
 
 def new_workbook() -> "Workbook":
@@ -83,4 +73,4 @@ def save_workbook(book: "Workbook", path: Path) -> None:
 def _csv_cell(cell: object) -> object:
     if isinstance(cell, float):
         return number_text(cell)
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return guarded(cell) if isinstance(cell, str) else cell

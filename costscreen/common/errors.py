@@ -2,4 +2,11 @@
 
 
 class InputError(Exception):
-    """Something the analyst can put right. The message names the file, the place and the cure."""
+    """Something the analyst can put right. The message names the file, the place and the cure.
+
+    `option` is the cure on the command line, which only the command line shows.
+    """
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option

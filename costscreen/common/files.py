@@ -1,12 +1,30 @@
-"""Write files whole or not at all."""
+"""Open files with errors that the analyst can act on, and write them whole or not at all."""
 
 import os
 import uuid
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from costscreen.common.errors import InputError
+
+
+@contextmanager
+def open_to_read(path: Path, wanted: str) -> Iterator[BinaryIO]:
+    """`wanted` is what the file should be, such as "screen.json"."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Choose the {wanted} inside it.")
+        with path.open("rb") as file:
+            yield file
+    except FileNotFoundError as error:
+        raise InputError(f"{path} was not found. Check its name and folder.") from error
+    except OSError as error:
+        raise InputError(
+            f"{path} could not be opened ({error.strerror}). If it is open in another program, "
+            "close it; otherwise copy it to a folder of your own."
+        ) from error
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
@@ -15,7 +33,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     path = Path()
     try:
         for path in contents:
-            _check_replaceable(path)
+            check_replaceable(path)
         for path, content in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with drafts[path].open("wb") as draft:
@@ -39,7 +57,7 @@ def write_file(path: Path, content: bytes) -> None:
     write_files({path: content})
 
 
-def _check_replaceable(path: Path) -> None:
+def check_replaceable(path: Path) -> None:
     if not path.exists():
         return
     # Windows refuses to open a file that Excel holds. Elsewhere only the lock file tells.

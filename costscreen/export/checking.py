@@ -33,7 +33,8 @@ from costscreen.validation import Figures
 from costscreen.validation.scoring import Trial, measure
 
 CHECK_SUFFIXES = (".pdf", ".xlsx")
-_CURE = "Name a column that holds the outcome (--outcome), or check without one (--no-outcome)."
+_CURE = "Name a column that holds the outcome, or check without one."
+_OPTIONS = "--outcome or --no-outcome"
 _SAME_RECORDS = (
     "These are the very records that the test was designed on, so these figures flatter it. "
     "Quote the held-out ones."
@@ -73,7 +74,9 @@ def check_records(
 ) -> Checked:
     """The outcome is the saved one unless given. If not `judged`, only cost and drift are told."""
     test, evidence = saved.test, saved.evidence
-    screened = screen_records(test, records, id_column, progress=part_of(progress, 0, 0.5))
+    screened = screen_records(
+        test, records, id_column, progress=part_of(progress, 0, 0.5), every_row=False
+    )
     reference = Reference(outcome) if outcome else evidence.data.reference
     labels = _labels(records, reference) if judged else np.zeros(len(records), np.int64)
     id_column = screened.id_column or evident_id_column(records)
@@ -150,13 +153,16 @@ def write_check(checked: Checked, path: str | os.PathLike[str]) -> None:
 def _labels(records: Records, reference: Reference | None) -> Ints:
     """1 for a positive row, 0 for a negative one, and -1 where the outcome is not known."""
     if reference is None or not (reference.outcome or reference.index):
-        raise InputError(f"The saved test does not say how its outcome was decided. {_CURE}")
+        raise InputError(
+            f"The saved test does not say how its outcome was decided. {_CURE}", _OPTIONS
+        )
     if reference.columns:
         own = recoded(records, reference.columns)
         if absent := [column.name for column in reference.columns if column.name not in own]:
             raise InputError(
                 f"{records.name} lacks what the test's outcome is decided from: "
-                f"{some_of(absent)}. {_CURE}"
+                f"{some_of(absent)}. {_CURE}",
+                _OPTIONS,
             )
         records = own
     if reference.index:
@@ -185,8 +191,8 @@ def _check_enough(cohort: Cohort, name: str, judged: bool) -> None:
     if judged and is_small(min(positives, people - positives)):
         raise InputError(
             f"In {name}, under {FEWEST} people are {cohort.target.classes[is_small(positives) * 1]}"
-            ", too few to judge a test by. Add records, or check cost and drift alone "
-            "(--no-outcome)."
+            ", too few to judge a test by. Add records, or check cost and drift alone.",
+            "--no-outcome",
         )
 
 

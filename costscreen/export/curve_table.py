@@ -1,6 +1,6 @@
 """curve.csv: a row for each curve and point."""
 
-from costscreen.export.csv_text import csv_bytes, guarded
+from costscreen.common.csv_text import csv_bytes, guarded
 from costscreen.stats.intervals import Estimate
 from costscreen.validation import Choice, Curve, Figures, Point, Run
 

@@ -11,6 +11,7 @@ import numpy as np
 from costscreen.cohort.cohort import Target
 from costscreen.cohort.costs import Costs
 from costscreen.common.errors import InputError
+from costscreen.common.files import open_to_read
 from costscreen.export.evidence import Evidence
 from costscreen.export.screen_checks import Unsound, check_evidence, check_test
 from costscreen.methods.acquirers import Acquirer
@@ -95,18 +96,10 @@ def load_saved_screen(path: str | os.PathLike[str]) -> SavedScreen:
 
 
 def _content(file: Path) -> bytes:
-    try:
-        if file.is_dir():
-            raise InputError(f"{file} is a folder. Choose the screen.json inside it.")
+    with open_to_read(file, "screen.json") as opened:
         if file.stat().st_size > MOST_BYTES:
             raise InputError(f"{file.name} is over {MOST_BYTES // 10**6} MB: no screen is. {_CURE}")
-        return file.read_bytes().removeprefix(codecs.BOM_UTF8)
-    except FileNotFoundError as error:
-        raise InputError(f"{file} was not found. Check its name and folder.") from error
-    except OSError as error:
-        raise InputError(
-            f"{file} could not be opened ({error.strerror}). Copy it to a folder of your own."
-        ) from error
+        return opened.read().removeprefix(codecs.BOM_UTF8)
 
 
 def _check_stamp(content: bytes, name: str) -> None:

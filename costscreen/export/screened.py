@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from costscreen.common.arrays import Flags, Floats
+from costscreen.common.csv_text import csv_bytes, guarded
 from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 from costscreen.common.progress import Progress, no_progress, part_of
-from costscreen.export.csv_text import csv_bytes, guarded
 from costscreen.records import Records, code_like
 from costscreen.records.prepare import PathOrPlan
 from costscreen.screens import Result, Results, ScreeningTest, administer
@@ -69,14 +69,19 @@ def screen_records(
     id_column: str | None = None,
     part_filled: bool = False,
     progress: Progress = no_progress,
+    *,
+    every_row: bool = True,
 ) -> Screened:
     """Only the columns that the test may ask for need be there.
 
-    A blank is unobtainable or, in a `part_filled` file, not yet asked.
+    A blank is unobtainable or, in a `part_filled` file, not yet asked. Without `every_row`, a
+    row that is blank throughout never gets a result.
     """
     items = list(test.screen.items)
     columns = [test.features[item] for item in items]
     coded = code_like(path_or_records, columns, part_of(progress, 0, 0.6), part_filled=part_filled)
+    if id_column is None and every_row:
+        coded = coded.with_blank_rows()
     records = coded.records
     if id_column is not None:
         id_column = records.column(id_column).name

@@ -13,7 +13,7 @@ from costscreen.records.reading import SUFFIXES, read_table, sheet_names
 from costscreen.records.records import Problem, Records, Unmatched
 from costscreen.records.saved_coding import Coded, code_like
 from costscreen.records.table import Table
-from costscreen.records.words import fold, says_unknown
+from costscreen.records.words import fold
 
 __all__ = [
     "SUFFIXES",
@@ -38,6 +38,5 @@ __all__ = [
     "read_table",
     "read_tables",
     "records_from_frame",
-    "says_unknown",
     "sheet_names",
 ]

@@ -90,10 +90,15 @@ def run_together(texts: pa.Array) -> bytes:
     return characters[offsets[0] : offsets[-1]].tobytes()
 
 
+def ends_in(texts: pa.Array, characters: bytes) -> Flags:
+    offsets, written = _buffers(texts)
+    wanted = np.zeros(256, dtype=bool)
+    wanted[list(characters)] = True
+    return wanted[written.take(offsets[1:] - 1, mode="clip")] & (offsets[1:] > offsets[:-1])
+
+
 def ends_in_digit(texts: pa.Array) -> Flags:
-    offsets, characters = _buffers(texts)
-    last = characters.take(offsets[1:] - 1, mode="clip")
-    return (last >= ord("0")) & (last <= ord("9")) & (np.diff(offsets) > 0)
+    return ends_in(texts, b"0123456789")
 
 
 def _buffers(texts: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.records.answers import Answers
-from costscreen.records.cells import Cells
+from costscreen.records.cells import Cells, ends_in
 from costscreen.records.column import Column
 from costscreen.records.dates import date_order_of, read_dates
 from costscreen.records.numbers import number_text
@@ -32,9 +32,11 @@ _AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(
 _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _OLDEST = 125
-_HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
+_ENOUGH_ROWS = 20
+HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
 _PAIR_AND_NINE = ({0, 1, 9}, {1, 2, 9})
-_LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
+LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
+_CODES = HIGH_CODES + LOW_CODES
 
 
 class Fault(IntEnum):
@@ -47,6 +49,7 @@ class Fault(IntEnum):
     NOT_A_DATE = 6
     UNCLEAR_DATE = 7
     UNLISTED = 8
+    MIXED_PERCENT = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +103,14 @@ def take_rows(columns: list[CodedColumn], rows: Ints) -> list[CodedColumn]:
 
 
 def code_column(
-    column: Column, answers: Answers, file: str, row_numbers: Ints, part_filled: bool = False
+    column: Column,
+    answers: Answers,
+    file: str,
+    row_numbers: Ints,
+    part_filled: bool = False,
+    ticks: bool = False,
 ) -> CodedColumn:
+    """`ticks` says that this file has the column as tick boxes, though its coding does not."""
     missing = answers.among(column.missing_codes)
     missing[0] = True
     if column.kind == "number":
@@ -120,7 +129,7 @@ def code_column(
     coded[missing | (faults != Fault.NONE)] = np.nan
     if column.kind == "yes_no" and not part_filled and not (coded == 0).any():
         ticked = (coded == 1).any() and answers.among(TICKS)[coded == 1].all()
-        if column.blank_is_no or ticked:
+        if column.blank_is_no or ticks or ticked:
             coded[0] = 0
     unknown = answers.among(UNKNOWN) & missing if answers.blank.any() else answers.blank
     return CodedColumn(
@@ -144,6 +153,25 @@ def code_answer(column: Column, text: str) -> float:
     return float(coded.values()[0])
 
 
+def only_says_yes(coded: CodedColumn) -> bool:
+    """Whether a yes/no column has many blanks and never a no."""
+    if coded.column.kind != "yes_no" or len(coded.cells) < _ENOUGH_ROWS:
+        return False
+    counts = coded.cells.counts
+    answers = set(coded.coded[1:][counts[1:] > 0]) & {0, 1}
+    return answers == {1} and bool(counts[0] > len(coded.cells) / 5)
+
+
+def option_for(fault: Fault, column: Column) -> str:
+    """The cure on the command line."""
+    missing = f'--missing "{column.name}=CODE"'
+    return {
+        Fault.UNCLEAR_NUMBER: "--decimal",
+        Fault.UNCLEAR_DATE: "--date-order",
+        Fault.MISSING_CODE: f'{missing} or --type "{column.name}=number:LOW|HIGH"',
+    }.get(fault, missing)
+
+
 def explain(fault: Fault, column: Column) -> tuple[str, str]:
     """Why a cell cannot be read, and the cure."""
     correct = "Correct or clear the cell, or add it to the column's missing codes."
@@ -160,6 +188,10 @@ def explain(fault: Fault, column: Column) -> tuple[str, str]:
         Fault.UNCLEAR_NUMBER: (
             "has a point or comma that could mark either decimals or thousands",
             "Choose the file's decimal mark, or write all its numbers in the form 1234.5.",
+        ),
+        Fault.MIXED_PERCENT: (
+            "is a percentage among numbers without a % sign",
+            "Write them all in one way: 45% is read as 0.45.",
         ),
         Fault.UNCLEAR_DATE: (
             "could be day first or month first",
@@ -182,33 +214,45 @@ def _code_numbers(column: Column, answers: Answers, missing: Flags) -> tuple[Flo
             # Ages that were standardised are negative as often as not, and never whole.
             negative = (numbers < 0) & (numbers == np.round(numbers))
             faults[(numbers > _OLDEST) | negative] = Fault.NOT_AN_AGE
+            faults[(faults == Fault.NOT_AN_AGE) & np.isin(numbers, _CODES)] = Fault.MISSING_CODE
         else:
-            faults[_stand_apart(numbers, _HIGH_CODES, answers)] = Fault.MISSING_CODE
+            faults[_stand_apart(numbers, HIGH_CODES, answers, column)] = Fault.MISSING_CODE
     else:
         faults[numbers > column.high] = Fault.OUT_OF_RANGE
     if column.low is None:
-        faults[_stand_apart(numbers, _LOW_CODES, answers)] = Fault.MISSING_CODE
+        faults[_stand_apart(numbers, LOW_CODES, answers, column)] = Fault.MISSING_CODE
     else:
         faults[numbers < column.low] = Fault.OUT_OF_RANGE
+    percent = ends_in(answers.cells.texts, b"%") & ~np.isnan(numbers)
+    if percent.any() and (numbers[~percent & (faults == Fault.NONE)] > 1).any():
+        faults[percent] = Fault.MIXED_PERCENT
     return numbers, faults
 
 
-def _stand_apart(numbers: Floats, codes: tuple[float, ...], answers: Answers) -> Flags:
+def _stand_apart(
+    numbers: Floats, codes: tuple[float, ...], answers: Answers, column: Column
+) -> Flags:
     """The usual codes for a missing value, where they lie far from every other number."""
-    many = len(answers.cells) >= 20 and len(numbers) < 10
+    many = len(answers.cells) >= _ENOUGH_ROWS and len(numbers) < 10
     if codes[0] > 0 and many and set(numbers[~np.isnan(numbers)]) in _PAIR_AND_NINE:
         return numbers == 9
     suspect = np.isin(numbers, codes)
+    if column.seen:
+        low, _, high = column.seen
+        far = np.where(numbers > 100, 1.2, 3)
+        return suspect & ((numbers < 3 * min(low, 0)) | (numbers > far * high))
     if not suspect.any():
         return suspect
-    others = ~np.isnan(numbers) & ~np.isin(numbers, _HIGH_CODES + _LOW_CODES)
+    others = ~np.isnan(numbers) & ~np.isin(numbers, _CODES)
     counts = answers.cells.counts
     if counts[others].sum() < 5:
         return suspect & False
     if codes[0] < 0:
         return suspect & ((numbers[others].min() >= 0) | (numbers < 3 * numbers[others].min()))
     # A lab value has a long tail, so one 88 among a few low values is no sign of a code.
-    suspect &= (numbers > 100) | ((counts[others].sum() >= 20) & ((numbers == 99) | (counts > 1)))
+    suspect &= (numbers > 100) | (
+        (counts[others].sum() >= _ENOUGH_ROWS) & ((numbers == 99) | (counts > 1))
+    )
     times = np.where((counts >= 3) & (numbers > 100), 1.5, 3)
     return suspect & (numbers > times * numbers[others].max())
 

@@ -28,6 +28,9 @@ class Column:
     blank_is_no: bool = False
     # For an age that was worked out: the date of birth column, and the date column if any.
     age_from: tuple[str, ...] = ()
+    # For a number that a test was designed on: its lowest, median and highest value then, to one
+    # digit. They show up a code such as 999, or another unit, even in a single new row.
+    seen: tuple[float, float, float] | None = None
 
     @property
     def title(self) -> str:

@@ -79,7 +79,8 @@ def _detect(name: str, answers: Answers) -> Column:
     tally = _tally(answers) if spellings else Counter()
     if yes_no := _as_yes_no(name, spellings, tally):
         return yes_no
-    if identifiers.heading_identifies(name):
+    harmless = short_list and identifiers.only_sounds_identifying(name, len(spellings), rows)
+    if identifiers.heading_identifies(name) and not harmless:
         return identifier
     if not rows:
         return Column(name, "number")
@@ -87,7 +88,7 @@ def _detect(name: str, answers: Answers) -> Column:
         return Column(name, "date")
     order = in_order(spellings)
     rating = numeric and 2 * given.sum() <= rows and not (answers.numbers >= 100).any()
-    if identifiers.heading_may_identify(name) and not (order or rating):
+    if identifiers.heading_may_identify(name) and not (order or rating or harmless):
         return identifier
     if order:
         return Column(name, "ordered", tuple(spellings[word] for word in order))

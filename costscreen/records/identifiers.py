@@ -35,7 +35,13 @@ _CONTACT_DETAILS = (
     r"|(?:unit )?\d[\d/a-z,-]* .*\b(?:st|street|rd|road|ave|avenue|drive|lane|court|crescent)\b.*"
     r"|(?:mr|mrs|ms|miss|dr)\.? \S.*"
 )
+# These name no person, so with a few common answers they head a feature: "Room", single or shared.
+_UNLESS_FEW_ANSWERS = re.compile(
+    r"(?:room|bed|mobile|contact|(?:tele)?phone|notes?|comments?|remarks?)"
+    rf"|id (?!(?:of )?(?:{_WHO}|home|site|no|num|number|code)\b)[^\W\d].*"
+)
 MOST_ANSWERS = 100
+_FEW_ANSWERS, _ROWS_AN_ANSWER = 8, 5
 
 
 def heading_identifies(heading: str) -> bool:
@@ -44,6 +50,11 @@ def heading_identifies(heading: str) -> bool:
 
 def heading_may_identify(heading: str) -> bool:
     return bool(_UNLESS_A_RATING.search(heading_words(heading)))
+
+
+def only_sounds_identifying(heading: str, answers: int, rows: int) -> bool:
+    few = answers <= min(_FEW_ANSWERS, rows / _ROWS_AN_ANSWER)
+    return few and bool(_UNLESS_FEW_ANSWERS.fullmatch(heading_words(heading)))
 
 
 def numbers_identify(texts: pa.Array, numbers: Floats, rows: int) -> bool:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.arrays import Flags, Floats
-from costscreen.records.cells import matches, run_together
+from costscreen.records.cells import ends_in, matches, run_together
 from costscreen.records.plan import DecimalMark
 
 _FEW, _MANY = 30, 5000
@@ -51,6 +51,9 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
         bare = pc.replace_substring(texts.take(dressed), _MINUS, "-")
         bare = pc.replace_substring_regex(bare, rf"(?i){_UNITS}|[^0-9e{decimal}\-]", "")
         numbers[dressed] = pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy()
+        # As Excel holds it, so that a workbook and the CSV saved from it agree.
+        percent = dressed[ends_in(texts.take(dressed), b"%")]
+        numbers[percent] = [float(f"{number / 100:.15g}") for number in numbers[percent]]
     numbers[np.isinf(numbers)] = np.nan
     return numbers
 

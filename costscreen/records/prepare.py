@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.answers import Answers
-from costscreen.records.coding import code_column
+from costscreen.records.coding import CodedColumn, code_column, only_says_yes
 from costscreen.records.column import Column
 from costscreen.records.detection import complete_column, detect_column
 from costscreen.records.joining import join_records, joined_heading
@@ -18,12 +18,14 @@ from costscreen.records.reading.frames import table_from_frame
 from costscreen.records.records import Records
 from costscreen.records.rows import add_age, filter_rows, keep_latest
 from costscreen.records.table import Table
-from costscreen.records.words import fold, some_of
+from costscreen.records.words import fold, rows_named, some_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PathOrPlan = str | os.PathLike[str] | Source | ImportPlan
+
+_TICK_LIST = 3
 
 
 def read_records(path_or_plan: PathOrPlan, progress: Progress = no_progress) -> Records:
@@ -55,6 +57,9 @@ def prepare_records(
     codings = {fold(column.name): column for column in plan.columns}
     share = 0.9 / (1 + len(others))
     records = _type_table(main, codings, part_of(progress, 0, share))
+    if main.blank_rows and all(column.blank_is_no for column in records.columns):
+        # In a table of nothing but ticks, a blank row is someone who has none.
+        records = _type_table(main.with_blank_rows(), codings, no_progress)
     for at, (join, table) in enumerate(zip(plan.joins, others, strict=True), start=1):
         names = [joined_heading(heading, records, table.name) for heading in table.headings]
         theirs = {
@@ -70,7 +75,7 @@ def prepare_records(
         records = filter_rows(records, row_filter)
     if plan.latest:
         records = keep_latest(records, plan.latest)
-    notes = records.notes
+    notes = records.notes + (blank_note(records),) * bool(records.blank_rows)
     if ticks := [column.name for column in records.columns if column.blank_is_no]:
         notes += (tick_note(ticks),)
     if absent := [column.name for column in plan.columns if column.name not in records]:
@@ -80,6 +85,10 @@ def prepare_records(
         fingerprint = hashlib.sha256((fingerprint + table.fingerprint).encode()).hexdigest()
     progress(1)
     return replace(records, notes=notes, fingerprint=fingerprint)
+
+
+def blank_note(records: Records) -> str:
+    return f"{records.name}: skipped {rows_named(records.blank_rows)} (empty)."
 
 
 def tick_note(names: Sequence[str]) -> str:
@@ -105,4 +114,24 @@ def _type_table(table: Table, codings: dict[str, Column], progress: Progress) ->
             if column.kind in ("ordered", "category") and heading in table.orders:
                 column = replace(column, kind="ordered", levels=table.orders[heading])
         coded.append(code_column(column, answers, table.name, table.row_numbers))
-    return Records(table.name, tuple(coded), table.row_numbers, len(table), notes=table.notes)
+    return Records(
+        table.name,
+        tuple(_with_tick_list(coded, codings)),
+        table.row_numbers,
+        len(table),
+        notes=table.notes,
+        blank_rows=table.blank_rows,
+    )
+
+
+def _with_tick_list(coded: list[CodedColumn], codings: dict[str, Column]) -> Iterator[CodedColumn]:
+    """One column of "Yes" and blanks may have lost its noes. Several are a list of ticks."""
+    ticks = [each for each in coded if only_says_yes(each)]
+    for each in coded:
+        if len(ticks) >= _TICK_LIST and each in ticks and fold(each.column.name) not in codings:
+            column, answers = (
+                replace(each.column, blank_is_no=True),
+                Answers(each.cells, each.notation),
+            )
+            each = code_column(column, answers, each.file, each.row_numbers)
+        yield each

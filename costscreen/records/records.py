@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
-from costscreen.records.coding import CodedColumn, explain
+from costscreen.records.coding import CodedColumn, explain, option_for
 from costscreen.records.column import Column
 from costscreen.records.words import Headings, counted
 
@@ -59,6 +59,8 @@ class Records:
     notes: tuple[str, ...] = ()
     unmatched: tuple[Unmatched, ...] = ()
     fingerprint: str = ""
+    # Rows of the file that are blank throughout. They are not among the records.
+    blank_rows: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -77,8 +79,8 @@ class Records:
     def headings(self) -> Headings:
         return Headings([column.name for column in self.columns], self.name)
 
-    def column(self, name: str) -> Column:
-        return self.coded(name).column
+    def column(self, name: str, wanted_as: str = "") -> Column:
+        return self.columns[self.headings.position(name, wanted_as)]
 
     def coded(self, name: str) -> CodedColumn:
         return self.coded_columns[self.headings.position(name)]
@@ -105,9 +107,6 @@ class Records:
     def cell(self, row: int, column: int | str) -> str:
         position = self.headings.position(column) if isinstance(column, str) else column
         return self.coded_columns[position].cells[row]
-
-    def is_bad(self, row: int, column: int) -> bool:
-        return bool(self.coded_columns[column].fault(row))
 
     def keys(self, name: str) -> Ints:
         """0, 1, 2... equal for equal cells, and -1 for a blank. Row order does not affect them."""
@@ -155,4 +154,5 @@ def problem_at(coded: CodedColumn, row: int) -> Problem:
 def refuse_bad_cells(coded: CodedColumn, rows: Sequence[int] | Ints) -> None:
     if len(rows):
         more = f" The column has {counted(len(rows) - 1, 'other bad cell')}." * (len(rows) > 1)
-        raise InputError(f"{problem_at(coded, int(rows[0]))}{more}")
+        option = option_for(coded.fault(int(rows[0])), coded.column)
+        raise InputError(f"{problem_at(coded, int(rows[0]))}{more}", option)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context
 
 import numpy as np
 
@@ -13,13 +14,15 @@ from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.column import Column
 from costscreen.records.personal import may_identify
-from costscreen.records.prepare import PathOrPlan, read_records, tick_note
+from costscreen.records.prepare import PathOrPlan, blank_note, read_records, tick_note
 from costscreen.records.records import Records, problem_at, refuse_bad_cells
 from costscreen.records.rows import age_column
-from costscreen.records.words import counted, fold, some_of
+from costscreen.records.words import counted, fold, listed, rows_named, some_of
 from costscreen.stats.disclosure import FEWEST
 
 _WARNINGS_A_COLUMN = 5
+# Percent against a fraction is 100 times, and grams against kilograms 1,000.
+_OTHER_UNIT = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +35,45 @@ class Coded:
     records: Records
     warnings: tuple[str, ...]
 
+    def with_blank_rows(self) -> "Coded":
+        """Where nothing identifies a row but its place, a blank row is a person with no answers."""
+        records = self.records
+        named = any(
+            coded.column.kind == "identifier" and coded.cells.counts[0] < len(records) / 10
+            for coded in records.coded_columns
+        )
+        if named or records.left_out or not records.blank_rows:
+            return self
+        at = np.searchsorted(records.row_numbers, records.blank_rows)
+        rows = np.insert(np.arange(len(records)), at, -1)
+        numbers = np.insert(records.row_numbers, at, records.blank_rows)
+        columns = tuple(coded.take(rows, numbers) for coded in records.coded_columns)
+        kept = f"{records.name} has no answers in {rows_named(records.blank_rows)}."
+        return Coded(
+            np.insert(self.values, at, np.nan, axis=0),
+            np.insert(self.unknown, at, False, axis=0),
+            replace(records, coded_columns=columns, row_numbers=numbers, blank_rows=()),
+            tuple(kept if each == blank_note(records) else each for each in self.warnings),
+        )
+
+
+def with_seen(column: Column, values: Floats) -> Column:
+    """The coding to save with a test. The limits are rounded outwards, so none is anyone's own."""
+    if column.kind != "number":
+        return column
+    known = values[~np.isnan(values)]
+    marks = zip(
+        np.quantile(known, [0, 0.5, 1]), (ROUND_FLOOR, ROUND_HALF_UP, ROUND_CEILING), strict=True
+    )
+    low, usual, high = (float(Context(1, way).create_decimal(str(mark))) for mark, way in marks)
+    return replace(column, seen=(low, usual, high))
+
 
 def code_like(
     path_or_records: PathOrPlan | Records,
     columns: Sequence[Column],
     progress: Progress = no_progress,
     *,
-    absent_is_blank: bool = False,
     part_filled: bool = False,
 ) -> Coded:
     """A row for each row of the file, in order.
@@ -54,7 +89,7 @@ def code_like(
     detected = tick_note([column.name for column in records.columns if column.blank_is_no])
     warnings = [note for note in records.notes if note != detected]
     if absent := [c.name for c, coded in zip(columns, found, strict=True) if coded is None]:
-        if not (absent_is_blank or part_filled) or len(absent) == len(columns):
+        if not part_filled or len(absent) == len(columns):
             raise InputError(_absent_message(records, absent))
         warnings.append(f"{records.name} lacks {some_of(absent, 50)}: read as blank.")
     values = np.full((len(records), len(columns)), np.nan)
@@ -62,13 +97,17 @@ def code_like(
     for at, coded in enumerate(found):
         progress(0.9 + 0.1 * at / len(found))
         if coded is not None:
-            warnings += _unusable_answers(coded)
+            _refuse_other_coding(coded)
+            warnings += _unusable_answers(coded) + _other_unit(coded)
             if coded.column.name not in records:
                 warnings.append(f'"{coded.column.name}" was worked out from the date of birth.')
             values[:, at] = coded.values()
             unknown[:, at] = coded.cells.spread(coded.unknown | (coded.faults != Fault.NONE))
     unticked = _unticked(found)
     values[:, unticked] = 0
+    empty = [c.column.name for at, c in enumerate(found) if c and np.isnan(values[:, at]).all()]
+    if empty and len(records) >= FEWEST and not part_filled:
+        warnings.append(f"Nobody in {records.name} has an answer for {some_of(empty)}.")
     ticks = [
         coded.column.name
         for at, coded in enumerate(found)
@@ -97,7 +136,41 @@ def _recode(records: Records, column: Column, part_filled: bool) -> CodedColumn 
     extra = (code for code in read.column.missing_codes if fold(code) not in levels)
     answers = Answers(read.cells, read.notation)
     coding = replace(column, missing_codes=(*column.missing_codes, *extra))
-    return code_column(coding, answers, read.file, read.row_numbers, part_filled)
+    return code_column(
+        coding, answers, read.file, read.row_numbers, part_filled, read.column.blank_is_no
+    )
+
+
+def _refuse_other_coding(coded: CodedColumn) -> None:
+    """If only the yeses can be read, or only the noes, every result leans that way."""
+    if coded.column.kind != "yes_no" or not len(coded.bad_rows):
+        return
+    read = coded.values()[coded.cells.codes != 0]
+    twos = Answers(coded.cells, coded.notation).among(["2"])[coded.cells.codes[coded.bad_rows]]
+    if (read == 0).any() != (read == 1).any() and (len(twos) >= FEWEST or twos.all()):
+        problem = problem_at(coded, int(coded.bad_rows[0]))
+        raise InputError(
+            f'{problem.file}, column "{problem.column}" is not coded as the test expects: see row '
+            f"{problem.row}. Write its answers as {listed(coded.column.levels)}."
+        )
+
+
+def _other_unit(coded: CodedColumn) -> list[str]:
+    """Refuse numbers on another scale than the test's. In a few rows they may be real: warn."""
+    if not coded.column.seen:
+        return []
+    (low, usual, high), values = coded.column.seen, coded.values()
+    values = values[~np.isnan(values)]
+    now = float(np.median(values)) if len(values) else usual
+    if min(now, usual) <= 0 or 1 / _OTHER_UNIT < now / usual < _OTHER_UNIT:
+        return []
+    fault = (
+        f'{coded.file}, column "{coded.column.name}" holds numbers of about {now:.3g}, but the '
+        f"test was designed on about {usual:g}. Give them in the same unit; 45% is read as 0.45."
+    )
+    if len(values) >= FEWEST:
+        raise InputError(fault)
+    return [] if low <= now <= high else [fault]
 
 
 def _unusable_answers(coded: CodedColumn) -> list[str]:

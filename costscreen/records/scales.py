@@ -2,12 +2,17 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
+from typing import Literal
 
+from costscreen.records.words import fold
+
+_POOR_TO_GOOD = "very poor, poor, fair, good, very good, excellent"
 # Rungs run from least to most; "|" separates the spellings of one rung. A rung also matches an
 # answer that begins with it, such as "some difficulty".
 _LADDERS = (
+    "very low, low, normal, high, very high",
     "none|nil|no|not at all|absent|normal|intact, very low|minimal, low|mild|slight|a little|minor,"
     " some|partial|partly, medium|med|moderate|moderately, high|a lot|much|marked|major,"
     " very high|severe|severely, very severe|extreme|profound, cannot|unable|total|complete|full",
@@ -16,11 +21,10 @@ _LADDERS = (
     "never|no, rarely|seldom, occasionally, sometimes, often|frequently|usually, always|yes",
     "never, yearly, monthly, weekly, daily",
     "never|non-smoker, former|ex|past, current",
-    "very poor, poor, fair, good, very good, excellent",
+    _POOR_TO_GOOD,
     "strongly disagree, disagree, neutral|neither, agree, strongly agree",
     "independent|independently, supervision|supervised, limited assistance,"
     " assistance|assisted|physical assistance, extensive assistance, dependent|total dependence",
-    "very low, low, normal, high, very high",
     "underweight, normal|healthy, overweight, obese",
 )
 _LETTERED = (("a", "b", "c", "d", "e"), ("n", "l", "m", "h"), ("i", "ii", "iii", "iv", "v"))
@@ -42,6 +46,14 @@ def in_order(answers: Collection[str]) -> list[str] | None:
         if -1 not in rungs.values() and len(set(rungs.values())) == len(answers):
             return sorted(answers, key=rungs.__getitem__)
     return _as_bands(answers) or _as_numbered(answers)
+
+
+def worse_end(levels: Sequence[str]) -> Literal["first", "last", "both"]:
+    """Most scales end at their worst, but "poor" comes before "good", and "low" before "normal"."""
+    words = [fold(level) for level in levels]
+    if any(word.startswith(("normal", "healthy")) for word in words[1:]):
+        return "both"
+    return "first" if all(_rung(word, _POOR_TO_GOOD) >= 0 for word in words) else "last"
 
 
 def natural_key(answer: str) -> list[tuple[int, str]]:

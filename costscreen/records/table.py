@@ -1,7 +1,7 @@
 """A file's cells under their headings, before they are given types."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,8 @@ class Table:
     fingerprint: str = ""
     sheet: str = ""
     header_row: int = 1
+    # Rows of the table whose cells are all blank, as against empty lines around or within it.
+    blank_rows: tuple[int, ...] = ()
     # What a statistics package or data frame declares, by heading.
     labels: Mapping[str, str] = field(default_factory=dict)
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -54,6 +56,15 @@ class Table:
         """Each cell as a number in the file's notation; NaN if blank, unclear or not a number."""
         cells = self._cells(heading)
         return cells.spread(read_numbers(cells.texts, self.notation.decimal))
+
+    def with_blank_rows(self) -> "Table":
+        at = np.searchsorted(self.row_numbers, self.blank_rows)
+        return replace(
+            self,
+            cells=tuple(Cells(np.insert(cells.codes, at, 0), cells.texts) for cells in self.cells),
+            row_numbers=np.insert(self.row_numbers, at, self.blank_rows),
+            blank_rows=(),
+        )
 
     def _cells(self, heading: str) -> Cells:
         return self.cells[self._headings.position(heading)]

@@ -52,10 +52,6 @@ def fold(text: str) -> str:
     return (tidy[:-1] if tidy[-2:-1].isalpha() and tidy[-1] == "." else tidy).translate(_PLAIN)
 
 
-def says_unknown(text: str) -> bool:
-    return fold(text) in UNKNOWN
-
-
 def find_answers(answers: Sequence[str], typed: Iterable[str]) -> list[int | None]:
     """The position of each typed answer: `1`, `1.0`, `yes` and `TRUE` all find a `Yes`."""
     spelled = {fold(answer): position for position, answer in enumerate(answers)}

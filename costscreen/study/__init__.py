@@ -3,7 +3,7 @@
 from costscreen.study.autosave import Autosave
 from costscreen.study.history import History
 from costscreen.study.loading import example_inputs, load_records, load_tables
-from costscreen.study.recent import forget_all_files, forget_file, recent_files, remember_file
+from costscreen.study.recent import forget_all_files, recent_files, remember_file
 from costscreen.study.residents import residents_of
 from costscreen.study.running import RunSnapshot, run_inputs, validated_cohort
 from costscreen.study.saving import STUDY_SUFFIX, open_study, save_study
@@ -26,7 +26,6 @@ __all__ = [
     "check_sources",
     "example_inputs",
     "forget_all_files",
-    "forget_file",
     "load_records",
     "load_tables",
     "open_study",

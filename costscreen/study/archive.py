@@ -19,6 +19,7 @@ import msgspec
 import numpy as np
 
 from costscreen.common.errors import InputError
+from costscreen.common.files import open_to_read
 from costscreen.common.progress import Progress
 
 FORMAT = "costscreen study"
@@ -84,18 +85,8 @@ def pack(document: Any, path: Path, progress: Progress) -> bytes:
 
 def unpack(path: Path, progress: Progress) -> Any:
     """The document as plain values, with its arrays and bytes in place."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Choose the .costscreen file inside it.")
     try:
-        file = path.open("rb")
-    except FileNotFoundError as error:
-        raise InputError(f"{path} was not found. Check its name and folder.") from error
-    except OSError as error:
-        raise InputError(
-            f"{path} could not be opened ({error.strerror}). Copy it to a folder of your own."
-        ) from error
-    try:
-        with file, zipfile.ZipFile(file) as archive:
+        with open_to_read(path, ".costscreen file") as file, zipfile.ZipFile(file) as archive:
             _check_stamp(
                 msgspec.json.decode(_read(archive, "format.json", path), type=_Stamp), path
             )

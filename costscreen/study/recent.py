@@ -25,10 +25,6 @@ def remember_file(path: Path) -> None:
     _keep([path, *(other for other in recent_files() if other != path)])
 
 
-def forget_file(path: Path) -> None:
-    _keep([other for other in recent_files() if other != path.resolve()])
-
-
 def forget_all_files() -> None:
     _keep([])
 

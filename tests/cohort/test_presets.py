@@ -14,6 +14,7 @@ from costscreen.cohort import (
     write_example_export,
     write_template,
 )
+from costscreen.cohort.presets import preset_named
 from costscreen.common.errors import InputError
 from costscreen.records import ImportPlan, Source, read_records, records_from_frame
 
@@ -131,3 +132,8 @@ def test_every_heading_of_the_template_is_recognised(tmp_path):
     mapping = match_presets(records)
     assert len({match.item for match in mapping.matches}) == len(records.columns) - 2
     assert len(mapping.index(records).deficits) == 36
+
+
+def test_and_and_or_may_be_written_as_signs():
+    for heading in ("Hypotension/syncope", "Weight loss & anorexia"):
+        assert preset_named("eFI").items_headed(heading)[0]

@@ -114,3 +114,8 @@ def test_a_row_taken_for_a_total_is_reported(saved, ask, residents):
     findings = {f.name: f.message for f in check_question(*ask(residents, costs=sheet))}
     assert sheet.features == ("d0", "weight")
     assert "row 4" in findings["cost_sheet_note"]
+
+
+def test_subtotals_are_skipped_and_a_feature_called_total_is_not(saved):
+    text = "a,1\nb,2\nSubtotal,3\ntotal,high\ncount,4\nSubtotal,5\nGrand total,8\nTotal:,\n"
+    assert read_cost_sheet(saved(f"feature,cost\n{text}")).features == ("a", "b", "total", "count")

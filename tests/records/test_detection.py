@@ -110,7 +110,7 @@ def test_a_bad_cell_is_shown_and_blocks_only_its_column(read):
     records = read("age,weight\n80,61\n81,6o\n82,70\n83,NA\n")
     [problem] = records.problems
     assert (problem.column, problem.row, problem.value) == ("weight", 3, "6o")
-    assert records.is_bad(problem.index, 1)
+    assert records.coded_columns[1].fault(problem.index)
     assert list(records.values("age")) == [80, 81, 82, 83]
     assert_array_equal(records.readable_values("weight"), [61, NAN, 70, NAN])
     with pytest.raises(InputError, match='row 3, column "weight": "6o" is not a number'):
@@ -200,3 +200,14 @@ def test_units_are_read_but_never_mixed(read_column):
     assert_array_equal(records.readable_values("item"), [61, 70.5, 80, NAN, NAN])
     assert len(records.problems) == 2
     assert list(read_column(["81 Years", "1 year", "$1,200.50"]).values("item")) == [81, 1, 1200.5]
+
+
+def test_a_percentage_is_a_share_as_in_excel(read_column):
+    assert list(read_column(["45%", "7.3 %", "0.5"]).values("item")) == [0.45, 0.073, 0.5]
+    (problem,) = read_column(["95", "97%", "96"]).problems
+    assert (problem.row, problem.value) == (3, "97%")
+
+
+def test_among_nothing_but_ticks_a_blank_row_is_someone_with_none(read):
+    assert list(read("a,b\nx,\n,\n\nx,x\n").values("a")) == [1, 0, 1]
+    assert list(read("a,age\nx,80\n,\nx,81\n").values("a")) == [1, 1]

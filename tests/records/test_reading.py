@@ -93,7 +93,7 @@ def test_usual_encodings(csv_file, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_single_accent_or_symbol_survives(csv_file, encoding):
-    for character in "éüñßµ°£€½\u2019\u2013É":
+    for character in "éüñßµ°£€½\u2019\u2013É" + "≥" * (encoding == "utf-8"):
         for text in (character, f"Ren{character}e", f"37{character}C"):
             table = read_table(csv_file(f"id,note\n1,{text}\n2,x\n", encoding=encoding))
             assert table.cell(0, 1) == text

@@ -43,12 +43,12 @@ def test_missing_columns_are_all_named_or_read_as_blank(csv_file):
     path = csv_file("fall,age\n1,80\n")
     with pytest.raises(InputError, match=r'"falls" \(is it "fall"\?\), "Q1"'):
         code_like(path, [FALLS, AGE, RATING])
-    coded = code_like(path, [FALLS, AGE], absent_is_blank=True)
+    coded = code_like(path, [FALLS, AGE], part_filled=True)
     assert_array_equal(coded.values, [[NAN, 80]])
     assert "lacks falls" in coded.warnings[0]
 
 
-@pytest.mark.parametrize("cell", ["eighty", "999"])
+@pytest.mark.parametrize("cell", ["eighty", "850"])
 def test_a_bad_number_stops_with_its_row(csv_file, cell):
     with pytest.raises(InputError, match=f'row 3, column "age": "{cell}"'):
         code_like(csv_file(f"id,age\nA,80\nB,{cell}\n"), [AGE])

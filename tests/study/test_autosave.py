@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.study import Autosave, forget_all_files, forget_file, recent_files, remember_file
+from costscreen.study import Autosave, forget_all_files, recent_files, remember_file
 from costscreen.study.home import home_folder
 from costscreen.study.recent import MOST_RECENT
 
@@ -64,8 +64,6 @@ def test_recent_files_are_newest_first_without_repeats(tmp_path):
         remember_file(path)
     assert recent_files()[:2] == (paths[5], paths[-1])
     assert len(set(recent_files())) == len(recent_files()) == MOST_RECENT
-    forget_file(paths[5])
-    assert paths[5] not in recent_files()
     forget_all_files()
     assert recent_files() == ()
     (home_folder() / "recent.json").write_bytes(b"\xff{")

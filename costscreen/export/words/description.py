@@ -2,7 +2,9 @@
 
 import math
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from costscreen.cohort.cohort import Target
 from costscreen.evidence.phrases import amount, capitalised, cost_words, count_words
@@ -52,7 +54,7 @@ class Description:
         ]
         sections = (
             (self.title, [self.kind, self.verdict, *self.warnings]),
-            ("What to collect", [self._round_text(each) for each in self.rounds] or ["Nothing."]),
+            ("What to collect", [*self._round_lines()] or ["Nothing."]),
             ("How to decide", self.rule),
             (f"{self.figures_heading} (95% intervals)", [*figures, self.basis]),
             ("Saving", self.savings),
@@ -62,6 +64,17 @@ class Description:
         return "\n\n".join(
             "\n".join([heading, *map(fill, lines)]) for heading, lines in sections if lines
         )
+
+    def _round_lines(self) -> Iterator[str]:
+        """Rounds of one item each at one price, with no bounds to print, share a line."""
+        runs = groupby(self.rounds, lambda r: r if r.then or len(r.items) > 1 else r.cost)
+        for _, (first, *rest) in runs:
+            if not rest or first.cost is None:
+                yield self._round_text(first)
+                continue
+            span = f"{first.name.replace('Round', 'Rounds')} to {rest[-1].name.split()[-1]}"
+            items = "; ".join(each.items[0] for each in (first, *rest))
+            yield f"{span}, one item each (at {cost_words(first.cost, self.unit)}): {items}."
 
     def _round_text(self, each: Round) -> str:
         cost = "" if each.cost is None else f" (costs {cost_words(each.cost, self.unit)})"

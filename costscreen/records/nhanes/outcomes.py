@@ -119,7 +119,8 @@ def _by_answer(
     if len(codes) > _MOST_CLASSES:
         raise InputError(
             f"{variable.name} runs from {codes[0]:g} to {codes[-1]:g}. Say above or below what "
-            "value a person is positive (--above or --below on the command line)."
+            "value a person is positive.",
+            "--above or --below",
         )
     classes = tuple(words.get(code, number_text(code)) for code in codes)
     spellings = {fold(name): name for name in classes}
@@ -130,7 +131,8 @@ def _by_answer(
         hint = "" if words else " In a yes-or-no question, 1 is yes and 2 is no."
         raise InputError(
             f"{variable.name} has the answers {some_of(classes, _MOST_CLASSES)}. Say which of "
-            f"them are positive (--positive on the command line).{hint}"
+            f"them are positive.{hint}",
+            "--positive VALUE",
         )
     positive = tuple(dict.fromkeys(spellings[fold(answer)] for answer in typed))
     labels = np.where(np.isnan(values), -1, np.searchsorted(codes, values))

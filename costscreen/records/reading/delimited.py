@@ -21,7 +21,7 @@ from costscreen.records.plan import Source
 from costscreen.records.reading.layout import Grid
 from costscreen.records.reading.limits import check_size
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252"]
 _SEPARATORS = ",;\t|"
 _HEAD_BYTES = 1 << 19
 _BLOCK_BYTES = 1 << 21
@@ -32,6 +32,8 @@ def read_delimited(content: bytes, source: Source, progress: Progress) -> Grid:
     name = Path(source.path).name
     content = _as_utf8(content, source, name)
     separator = source.separator
+    if len(separator.encode()) > 1:
+        raise InputError(f'"{separator}" cannot part cells. Give one mark, such as ";" or a tab.')
     # Excel obeys such a first line, and neither shows nor numbers it.
     if declared := re.match(rb'"?sep=([,;\t|])"?[,;\t]*(\r\n|\r|\n)', content, re.I):
         separator, content = separator or declared[1].decode(), content[declared.end() :]
@@ -40,7 +42,7 @@ def read_delimited(content: bytes, source: Source, progress: Progress) -> Grid:
         separator = separator or max(_SEPARATORS, key=lambda mark: _regularity(head, mark))
         width = _usual_width(head, separator)[0]
         check_size(name, 1, width)
-        columns, widths = _split(content, separator, width, name, progress)
+        columns, widths = _split(_marking_empty_lines(content), separator, width, name, progress)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"{name} could not be split into cells: a quotation mark may be left open, or it may "
@@ -53,18 +55,14 @@ def read_delimited(content: bytes, source: Source, progress: Progress) -> Grid:
 
 
 def _as_utf8(content: bytes, source: Source, name: str) -> bytes:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    readable = content.isascii() and not source.encoding
-    if not readable:
-        encodings = [source.encoding] if source.encoding else _ENCODINGS
-        # The library's test for "messy" text is meant for prose, which a table is not.
-        readings = from_bytes(content, cp_isolation=encodings, threshold=10)
-        decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-        if readable := decoded is not None:
-            content = str(decoded).encode()
-    text = content.removeprefix(codecs.BOM_UTF8)
-    if not readable or b"\0" in text or _OTHER_FORMATS.match(text):
+    try:
+        encodings = [codecs.lookup(source.encoding).name] if source.encoding else _ENCODINGS
+    except LookupError as error:
+        raise InputError(f'There is no encoding "{source.encoding}". Try utf-8.') from error
+    text = (UnicodeDammit(content, user_encodings=encodings).unicode_markup or "").encode()
+    if b"\0" in text or _OTHER_FORMATS.match(text):
         raise InputError(
             f"{name} is not a table that can be read, or is in an unusual encoding. Open it in "
             'Excel and save it as "CSV UTF-8" or xlsx.'
@@ -96,6 +94,15 @@ def _regularity(head: str, separator: str) -> tuple[float, int]:
     # Decimal commas split rows evenly too, but leave the true separator inside the headings.
     inside = sum(any(mark in cell for mark in ";\t") for cell in first) / len(first)
     return (rows * (1 - inside) if width > 1 else 0), width
+
+
+def _marking_empty_lines(content: bytes) -> bytes:
+    """With a space in each, or the parser would give it a full row of blanks, as it does `,,,`."""
+    pairs = (b"\n\n", b"\n\r", b"\r\r") if b"\r" in content else (b"\n\n",)
+    for pair in pairs:
+        while pair in content:
+            content = content.replace(pair, pair[:1] + b" " + pair[1:])
+    return content
 
 
 def _split(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from costscreen.common.errors import InputError
+from costscreen.common.files import open_to_read
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.plan import Source
 from costscreen.records.reading.delimited import read_delimited
@@ -18,7 +19,13 @@ from costscreen.records.table import Table
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *STATISTICS_READERS)
 
 
-def read_table(source: Source | str | os.PathLike[str], progress: Progress = no_progress) -> Table:
+def read_table(
+    source: Source | str | os.PathLike[str],
+    progress: Progress = no_progress,
+    *,
+    keep_totals: bool = False,
+) -> Table:
+    """`keep_totals` is for a list of names, in which a row headed "Total" may be one of them."""
     if not isinstance(source, Source):
         source = Source(os.fspath(source))
     path = Path(source.path)
@@ -31,7 +38,7 @@ def read_table(source: Source | str | os.PathLike[str], progress: Progress = no_
         reader = read_sheet if is_workbook(content) else read_delimited
         grid = reader(content, source, part_of(progress, 0, 0.85))
         del content
-        table = find_table(grid, source, part_of(progress, 0.85, 1))
+        table = find_table(grid, source, part_of(progress, 0.85, 1), keep_totals)
     progress(1)
     return replace(table, fingerprint=fingerprint)
 
@@ -43,19 +50,9 @@ def sheet_names(path: str | os.PathLike[str]) -> tuple[str, ...]:
 
 
 def _content(path: Path, size: int = -1) -> bytes:
-    try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Choose the file of records inside it.")
+    with open_to_read(path, "file of records") as file:
         check_bytes(path.name, path.stat().st_size)
-        with path.open("rb") as file:
-            content = file.read(size)
-    except FileNotFoundError as error:
-        raise InputError(f"{path} was not found. Check its name and folder.") from error
-    except OSError as error:
-        raise InputError(
-            f"{path} could not be opened ({error.strerror}). If it is open in another program, "
-            "close it; otherwise copy it to a folder of your own."
-        ) from error
+        content = file.read(size)
     if not content:
         raise InputError(f"{path.name} is empty. Export the records again.")
     return content

@@ -33,7 +33,7 @@ class Grid:
     notes: tuple[str, ...] = ()
 
 
-def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
+def find_table(grid: Grid, source: Source, progress: Progress, keep_totals: bool) -> Table:
     name = grid.name
     filled = np.zeros(len(grid.columns[0]) if grid.columns else 0, dtype=np.int16)
     for cells in grid.columns:
@@ -46,7 +46,7 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
     if len(titles := np.flatnonzero(filled[:header])):
         notes.append(f"{name}: skipped {_rows(titles)}, above the headings in row {header + 1}.")
     for what, found in find_furniture(grid.columns, header, rows, filled).items():
-        if len(found):
+        if len(found) and not (keep_totals and what == "totals"):
             notes.append(f"{name}: skipped {_rows(found)} ({what}).")
             rows = rows[~np.isin(rows, found)]
     if not len(rows):
@@ -54,8 +54,6 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
             f"{name} has headings in row {header + 1} but no rows under them. "
             "Export the records again, or choose another sheet."
         )
-    if len(gaps := rows[0] + np.flatnonzero(filled[rows[0] : rows[-1]] == 0)):
-        notes.append(f"{name}: skipped {_rows(gaps)} (empty).")
     notes += _check_widths(grid, header, rows)
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
     headings, columns = [], []
@@ -79,7 +77,15 @@ def find_table(grid: Grid, source: Source, progress: Progress) -> Table:
         (*notes, *renamed),
         sheet=grid.sheet,
         header_row=header + 1,
+        blank_rows=tuple((_blank_rows(grid, filled, header, rows[-1]) + 1).tolist()),
     )
+
+
+def _blank_rows(grid: Grid, filled: np.ndarray, header: int, last: int) -> Ints:
+    """Those after the last resident count too, unless they only set off a total or a footnote."""
+    end = last if filled[last + 1 :].any() else len(filled)
+    blank = header + np.flatnonzero(filled[header:end] == 0)
+    return blank if grid.widths is None else blank[grid.widths[blank] >= grid.widths[header]]
 
 
 def unique_headings(written: Sequence[str], file: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

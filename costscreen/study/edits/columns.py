@@ -16,7 +16,7 @@ KINDS: dict[Kind, str] = {
     "date": "Date",
     "identifier": "Identifier",
 }
-LISTED_KINDS = ("yes_no", "ordered", "category")
+LISTED_KINDS: tuple[Kind, ...] = ("yes_no", "ordered", "category")
 Recode = Callable[[Column], Column]
 
 

@@ -7,7 +7,7 @@ from costscreen.export.workbook.formulas.model import Model
 from costscreen.export.workbook.formulas.reading import UNKNOWN, tidied, tidy
 from costscreen.export.workbook.formulas.tables import Cells, Tables
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
-from costscreen.records.coding import _HIGH_CODES, _LOW_CODES
+from costscreen.records.coding import HIGH_CODES, LOW_CODES
 from costscreen.records.words import TICKS
 
 # The headings are looked for in this many rows and columns.
@@ -126,7 +126,7 @@ class Pasted:
     def _suspects(self, bodies: list[str], cells: list[str]) -> list[str]:
         """When a number such as 999 lies so far from the rest of its column that it is a code."""
         checks, suspects = self._checks, []
-        codes = checks.row("Usual codes for a missing value", _HIGH_CODES + _LOW_CODES)
+        codes = checks.row("Usual codes for a missing value", HIGH_CODES + LOW_CODES)
         for column, body, cell in zip(self._model.columns, bodies, cells, strict=True):
             if column.kind != "number":
                 suspects.append("FALSE")

@@ -13,6 +13,10 @@ def guarded(text: str) -> str:
     return f"'{text}" if _RUNS_AS_FORMULA.match(text) else text
 
 
+def unguarded(text: str) -> str:
+    return text[1:] if guarded(text[1:]) == text else text
+
+
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """None is an empty cell. Guard users' text first."""
     buffer = io.StringIO()
