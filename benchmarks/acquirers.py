@@ -19,7 +19,7 @@ from costscreen.methods.acquirers.layers import Layers, first_weights, use_one_t
 from costscreen.methods.acquirers.predictor import Predictor, Rows
 from costscreen.methods.method import Task
 from costscreen.validation import MethodChoice, Settings
-from costscreen.validation.folds import outer_folds
+from costscreen.validation.folds import Folds
 from costscreen.validation.jobs import Job
 
 ACQUIRERS = ("exhaustive", "fact", "opportunistic", "reinforcement")
@@ -47,7 +47,7 @@ DIME = {
 def measure(cohort: Cohort, method: str, seed: int, cost: float) -> tuple[float, ...]:
     """Mean accuracy, accuracy at `cost`, AUC at the top, CPU seconds a fold, peak megabytes."""
     settings, process, peak = Settings(seed=seed), psutil.Process(), [0]
-    job = Job(cohort, outer_folds(cohort, settings), settings, MethodChoice(method), wanted=False)
+    job = Job(Folds(cohort, settings), settings, MethodChoice(method), wanted=False)
 
     def watch(done: float) -> None:
         peak[0] = max(peak[0], process.memory_info().rss)

@@ -58,7 +58,10 @@ def deficit_directions(cohort: Cohort, encoding: Encoding) -> Floats:
             if term.shape != "blank" and seen.any():
                 worth = answers[seen] == term.at if term.shape == "is" else answers[seen]
                 directions[1 + position] = _direction(worth, scores[seen])
-    return directions
+    # The positive class may be the well one, such as "robust": then deficits count against it.
+    burden = np.nansum(cohort.deficits.scores, axis=1)
+    gap = burden[cohort.positive].mean() - burden[~cohort.positive].mean()
+    return -directions if gap < -0.2 * burden.std() else directions
 
 
 def equal_deficits(cohort: Cohort, encoding: Encoding) -> Floats:

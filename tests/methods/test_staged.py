@@ -88,3 +88,9 @@ def test_counting_until_settled_is_exact_even_at_a_tie():
     (point,) = curves_of(cohort, "count-deficits")[0].points
     assert ((point.held_out.result == Result.POSITIVE) == cohort.positive).all()
     assert point.figures.mean_cost.value < 10
+
+
+def test_deficits_count_against_an_outcome_that_names_the_well():
+    cohort = frailty()
+    (curve,) = curves_of(replace(cohort, labels=1 - cohort.labels), "staged")
+    assert accuracy_at(curve, 10) > 0.9
