@@ -14,7 +14,7 @@ from costscreen.app.live_evidence import Gathered
 from costscreen.app.session import Session
 from costscreen.app.widgets import Banner
 from costscreen.common.files import write_file
-from costscreen.common.progress import Progress
+from costscreen.common.progress import Progress, no_progress
 from costscreen.evidence.blocks import Section
 from costscreen.export import export_choice, report_bytes, workbook_bytes
 from costscreen.validation import Choice, Run
@@ -69,15 +69,20 @@ class Exporter(QObject):
     def _write(
         self, path: Path, evidence: Callable[[Progress], Gathered], write: _Export[object]
     ) -> None:
-        def work(progress: Progress) -> None:
-            gathered = evidence(progress)
+        def work(progress: Progress) -> Choice:
+            # It cannot be cancelled, so that quitting straight after Export still gives the file.
+            gathered = evidence(no_progress)
             write(gathered.subject.run, gathered.subject.choice, gathered.sections)
+            return gathered.subject.choice
 
-        def done(_: object) -> None:
+        def done(choice: Choice) -> None:
+            # Another test may have been chosen while this one was being written.
+            shown = self._session.chosen
+            same = shown is not None and shown.choice is choice
             url = QUrl.fromLocalFile(path)
             self.banner.say(
-                f"Exported to {path}",
-                "good",
+                f"Exported to {path}" if same else f"{path} holds the test that was chosen before.",
+                "good" if same else "warning",
                 ("Open", lambda: QDesktopServices.openUrl(url)),
                 ("Dismiss", self.banner.clear),
             )

@@ -69,6 +69,8 @@ class Runner(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._current: Reporter | None = None
+        # The kind of error that the last job failed with, if it did.
+        self.failure: type[Exception] | None = None
 
     @property
     def busy(self) -> bool:
@@ -84,6 +86,7 @@ class Runner(QObject):
         self.cancel()
         _postbox()
         self._current = reporter = Reporter()
+        self.failure = None
         # A Python thread: Qt's own have too small a stack on macOS for OpenBLAS.
         thread = threading.Thread(target=_work, args=(work, reporter), name="job", daemon=True)
         _jobs[reporter] = _Job(self, thread, on_done, on_error)
@@ -105,6 +108,7 @@ class Runner(QObject):
             self.shared.emit(value)
             return
         self._current = None
+        self.failure = type(value) if kind == "failed" else None
         try:
             if kind == "done":
                 job.on_done(value)
@@ -120,7 +124,7 @@ class Runner(QObject):
 class Watcher(Runner):
     """Works something out again only when the key that it depends on has changed."""
 
-    _key: object = None
+    key: object = None
 
     def follow(
         self,
@@ -129,12 +133,12 @@ class Watcher(Runner):
         on_done: Callable[[T], object],
         on_error: Callable[[str], object],
     ) -> None:
-        if key != self._key:
-            self._key = key
+        if key != self.key:
+            self.key = key
             self.start(work, on_done, on_error)
 
     def forget(self) -> None:
-        self._key = None
+        self.key = None
         self.cancel()
 
 

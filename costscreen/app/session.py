@@ -20,10 +20,11 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from costscreen.app.jobs import Runner
+from costscreen.app.jobs import Watcher
 from costscreen.app.live_evidence import LiveEvidence
 from costscreen.app.live_run import LiveRun
 from costscreen.cohort import Cohort, Finding, Question, build_cohort, check_cohort
+from costscreen.cohort.build import OutcomeError
 from costscreen.common.progress import Progress, part_of
 from costscreen.export import Description, Evidence, describe, evidence_of
 from costscreen.records import ImportPlan, Records, Source, Table
@@ -54,6 +55,10 @@ class Session(QObject):
     progressed = Signal(float)
     # Emit a step's title to bring that step into view.
     step_wanted = Signal(str)
+    # Emit it to have the analyst asked where the records have moved to.
+    source_wanted = Signal()
+    # Another study has taken this one's place: forget all that was typed or opened for it.
+    was_reset = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -102,6 +107,13 @@ class Session(QObject):
     @property
     def cohort_error(self) -> str:
         return self._cohort.error
+
+    @property
+    def step_at_fault(self) -> str:
+        """The title of the step in which `cohort_error` is put right, if there is one."""
+        if not self.cohort_error:
+            return ""
+        return "Outcome" if self._cohort.runner.failure is OutcomeError else "Costs"
 
     @property
     def chosen(self) -> Chosen | None:
@@ -162,6 +174,7 @@ class Session(QObject):
         """Begin on another study, with nothing to undo."""
         self.live.cancel()
         self.history = History(study)
+        self.was_reset.emit()
         self.reload()
 
     def reload(self) -> None:
@@ -191,7 +204,7 @@ class Session(QObject):
         if self.records is None or not (question.outcome or question.index):
             self._cohort.drop()
         elif not self._records.ready:
-            self._cohort.pause()
+            self._cohort.runner.forget()
         else:
             self._cohort.follow((self.records, question), partial(_check, self.records, question))
 
@@ -214,13 +227,12 @@ class _Derived(Generic[T]):
     """A value worked out on a thread, again whenever its key changes."""
 
     def __init__(self, session: Session) -> None:
-        self.runner = Runner(session)
+        self.runner = Watcher(session)
         self.runner.progressed.connect(session.progressed)
         self.value: T | None = None
         self.error = ""
         # Differs whenever the value or the error does.
         self.state: object = None
-        self._key: object = None
         self._on_end = session._follow
 
     @property
@@ -228,18 +240,12 @@ class _Derived(Generic[T]):
         return self.value is not None and not self.runner.busy
 
     def follow(self, key: object, work: Callable[[Progress], T | None], keep: bool = True) -> None:
-        if key != self._key:
-            if not keep or self.error:
-                self.drop()
-            self._key = key
-            self.runner.start(work, self._end, lambda message: self._end(None, message))
-
-    def pause(self) -> None:
-        self._key = None
-        self.runner.cancel()
+        if key != self.runner.key and (self.error or not keep):
+            self.drop()
+        self.runner.follow(key, work, self._end, lambda message: self._end(None, message))
 
     def drop(self) -> None:
-        self.pause()
+        self.runner.forget()
         self.value, self.error, self.state = None, "", None
 
     def _end(self, value: T | None, error: str = "") -> None:

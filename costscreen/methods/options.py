@@ -20,6 +20,8 @@ class OptionHelp:
     choices: Mapping[str, str] | None = None
     low: float | None = None
     high: float | None = None
+    # What 0 means, where it is not an amount. The window shows these words in an empty field.
+    zero: str = ""
 
 
 @dataclass(frozen=True)

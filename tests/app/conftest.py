@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from costscreen.app import dialogs
-from costscreen.app.jobs import stop_all_jobs
+from costscreen.app.jobs import jobs_running, stop_all_jobs
 from costscreen.app.session import Session
 from costscreen.app.theme import follow_platform
+from costscreen.app.window import Window
 from costscreen.study import Study, example_inputs, load_records, run_inputs
 from costscreen.validation import MethodChoice, Settings
 
@@ -114,3 +115,37 @@ def designed_session(session, settle, quick_study):
     session.reset(quick_study)
     settle()
     return session
+
+
+@pytest.fixture
+def idle(qtbot):
+    def wait():
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: not jobs_running(), timeout=180000)
+
+    return wait
+
+
+@pytest.fixture
+def launch(idle):
+    windows = []
+
+    def launch():
+        window = Window()
+        windows.append(window)
+        workspace = window.furnish()
+        window.resize(1366, 730)
+        window.show()
+        idle()
+        return workspace
+
+    yield launch
+    for window in windows:
+        window.workspace.shut()
+        stop_all_jobs()
+        window.deleteLater()
+
+
+@pytest.fixture
+def workspace(launch):
+    return launch()

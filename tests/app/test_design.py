@@ -204,3 +204,22 @@ def test_another_run_can_be_shown_laid_over_and_removed(step, settle):
 )
 def test_the_time_left_is_rounded_up(seconds, words):
     assert words in time_left(seconds)
+
+
+def test_the_chosen_point_shows_the_intervals_that_are_quoted(step):
+    picture, table = step.results.plot.picture, step.session.chosen.choice.figures.table
+    assert picture.figures_at(picture.chosen)[1].tolist() == [
+        table.sensitivity.value,
+        table.sensitivity.low,
+        table.sensitivity.high,
+    ]
+
+
+def test_no_limit_on_rounds_is_an_empty_field(step, qtbot):
+    row = step.settings.methods["staged"]
+    row.toggle.click()
+    field = row.fields["rounds"]
+    assert (field.box.text(), field.box.placeholderText()) == ("", "No limit")
+    for text, options in (("2", {"rounds": 2}), ("", {})):
+        type_into(qtbot, field, text)
+        assert step.session.inputs.settings.methods[0].options == options

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
-from costscreen.app.jobs import jobs_running
 from costscreen.app.steps.screen import ScreenStep
 from costscreen.app.steps.screen.personalising import PersonalisingDialog
 from costscreen.cohort import CostRow, CostSheet, Outcome, Question
@@ -51,11 +51,6 @@ def designed(path):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     return designed(tmp_path_factory.mktemp("screen") / "home.csv")
-
-
-@pytest.fixture
-def idle(qtbot):
-    return lambda: qtbot.waitUntil(lambda: not jobs_running(), timeout=60000)
 
 
 @pytest.fixture
@@ -254,3 +249,15 @@ def test_one_action_tells_whether_personalising_helps(step, idle):
     assert dialog.verdict is None
     dialog.reject()
     assert not dialog.runner.busy
+
+
+def test_another_study_starts_with_no_resident_on_show(step, session, study, answer, idle):
+    use_icare(step, idle)
+    answer(step, AGE, "91")
+    step.file.screen_source(Path(study.inputs.plan.source.path))
+    idle()
+    assert step.file.screened is not None
+    session.reset(study)
+    idle()
+    assert step.test is session.chosen.choice.test
+    assert step.file.screened is None and step.resident.form.answers()[1].all()

@@ -4,6 +4,7 @@ import numpy as np
 import openpyxl
 import pyqtgraph as pg
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from costscreen.app.steps.test import TestStep
 from costscreen.export import describe, load_screen
@@ -11,6 +12,7 @@ from costscreen.export.words import percent
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.screens import Flowchart, Node, Stage, StagedScore
+from costscreen.validation import Goal
 
 
 @pytest.fixture
@@ -117,3 +119,21 @@ def test_a_workbook_that_is_open_in_excel_is_left_alone(step, qtbot, answers, tm
     qtbot.waitUntil(lambda: step.exporter.banner.tone == "error", timeout=60000)
     assert "open in Excel" in step.exporter.banner.text
     assert (tmp_path / "test.xlsx").read_text() == "theirs"
+
+
+def test_one_click_makes_a_score_card_in_a_few_rounds(step, idle):
+    assert len(step.session.chosen.choice.test.screen.stages) > 4
+    offers = step.paper.findChildren(QPushButton)
+    next(each for each in offers if each.text() == "A score card in a few rounds").click()
+    idle()
+    screen = step.session.chosen.choice.test.screen
+    assert screen.whole_points and len(screen.stages) <= 4
+    assert step.paper.isHidden() and len(step.session.study.runs) == 2
+
+
+def test_an_export_says_so_if_another_test_was_chosen_meanwhile(step, idle, answers, tmp_path):
+    answers.next = [tmp_path / "screen.xlsx"]
+    step.export_workbook.click()
+    step.session.edit_settings("Budget", goal=Goal(budget=1))
+    idle()
+    assert "chosen before" in step.exporter.banner.text

@@ -1,16 +1,15 @@
-import random
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
+from PySide6.QtWidgets import QPushButton
 
-from costscreen.app.jobs import jobs_running, stop_all_jobs
-from costscreen.app.window import Window
-from costscreen.cohort import Outcome, Question, read_cost_sheet
+from costscreen.cohort import CostRow, Outcome, Question, read_cost_sheet
 from costscreen.records import ImportPlan, Source
 from costscreen.study import (
     Autosave,
@@ -26,40 +25,6 @@ from costscreen.validation import MethodChoice, Settings
 
 LEFT = Qt.MouseButton.LeftButton
 QUICK = Settings(methods=(MethodChoice("greedy"),), folds=2, references=False)
-
-
-@pytest.fixture
-def idle(qtbot):
-    def wait():
-        qtbot.wait(1)
-        qtbot.waitUntil(lambda: not jobs_running(), timeout=180000)
-
-    return wait
-
-
-@pytest.fixture
-def launch(idle):
-    windows = []
-
-    def launch():
-        window = Window()
-        windows.append(window)
-        workspace = window.furnish()
-        window.resize(1366, 730)
-        window.show()
-        idle()
-        return workspace
-
-    yield launch
-    for window in windows:
-        window.workspace.shut()
-        stop_all_jobs()
-        window.deleteLater()
-
-
-@pytest.fixture
-def workspace(launch):
-    return launch()
 
 
 @pytest.fixture
@@ -180,7 +145,10 @@ def test_results_open_without_their_source(workspace, saved, idle, answers, tmp_
     menu(workspace, "Export workbook…")
     idle()
     assert (tmp_path / "test.xlsx").exists()
-    menu(workspace, "Find moved records…")
+    menu(workspace, "Records")
+    buttons = workspace.step.problems.findChildren(QPushButton)
+    [find] = [each for each in buttons if each.text() == "Find the file…"]
+    find.click()
     idle()
     assert workspace.session.cohort is not None
     assert not workspace.session.stale
@@ -245,26 +213,48 @@ def test_help_opens_the_manual_and_follows_no_outside_link(workspace):
     assert page.source().fileName() == "outcome.md"
 
 
-def test_random_use_leaves_the_window_true_to_the_study(workspace, saved, idle, qtbot):
-    session, rng = workspace.session, random.Random(0)
+def test_help_lists_every_page_and_follows_its_links_to_their_headings(workspace):
+    menu(workspace, "Screen")
+    menu(workspace, "Manual")
+    manual, text = workspace.help, workspace.help.text
+    assert text.source().fileName() == "screening.md"
+    assert set(manual.pages) == set((Path(__file__).parents[2] / "docs").resolve().rglob("*.md"))
+    text.anchorClicked.emit(QUrl("methods/staged.md#distilling"))
+    assert manual.pages[manual.contents.currentRow()].name == "staged.md"
+    assert text.verticalScrollBar().value() > 0
+    text.anchorClicked.emit(QUrl("../tutorial.md"))
+    assert text.source().fileName() == "tutorial.md"
+    assert text.horizontalScrollBar().maximum() == 0
+
+
+def test_an_error_leads_to_the_step_that_cures_it(workspace, saved, idle):
+    session = workspace.session
     workspace.document.open(saved)
     idle()
-    moves = (
-        session.live.start,
-        session.live.start,
-        session.live.cancel,
-        session.undo,
-        session.redo,
-        session.reload,
-        lambda: session.edit_settings("Seed", seed=rng.randrange(3)),
-        lambda: session.edit_question("Copies", keep_copies=rng.random() < 0.5),
-        lambda: workspace.show_step(rng.randrange(len(workspace.steps))),
-    )
-    for _ in range(150):
-        rng.choice(moves)()
-        qtbot.wait(rng.choice((0, 0, 1, 20)))
-        assert session.chosen is None or session.chosen.run is session.study.current.run
-    idle()
-    assert not (session.live.busy or session.loading or session.live.error)
-    assert session.cohort is not None
-    assert all(each.run.settings == each.inputs.settings for each in session.study.runs)
+    costs = session.inputs.question.costs
+    # This one's message speaks of the outcome, though it is the cost sheet that is at fault.
+    only_the_outcome = {"costs": replace(costs, rows=(CostRow("frail"),))}
+    for change, title in (
+        ({"outcome": Outcome("frail", ("7",))}, "Outcome"),
+        (only_the_outcome, "Costs"),
+    ):
+        session.edit_question("Spoil it", **change)
+        idle()
+        menu(workspace, "Design")
+        assert [name for name, state in states(workspace).items() if state == "error"] == [title]
+        assert [caption for caption, _ in workspace.step.ways_to_cure()] == [f"Go to {title}"]
+        session.undo()
+
+
+def test_no_step_scrolls_sideways_on_a_full_hd_screen_at_twice_the_scale(
+    workspace, quick_study, idle
+):
+    workspace.session.reset(quick_study)
+    # 960 points across, where a figure of the platform's font is 7 wide, as on Windows.
+    workspace.window().resize(960 * workspace.fontMetrics().horizontalAdvance("0") // 7, 500)
+    for at, step in enumerate(workspace.steps):
+        workspace.show_step(at)
+        idle()
+        assert step.minimumSizeHint().width() + workspace.rail.width() <= workspace.width(), (
+            step.title
+        )

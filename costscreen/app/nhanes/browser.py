@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from costscreen.app.widgets import Label, RowsModel, TableView, column, plain_tip
+from costscreen.app.widgets import Label, RowsModel, TableView, column, plain_tip, search_box
 from costscreen.app.widgets.table import Index
 from costscreen.records.nhanes import Variable
 
@@ -49,8 +49,7 @@ class VariableBrowser(QWidget):
         self._all: list[Variable] = []
         self._shown: list[Variable] = []
         self._model = _Ticks(self)
-        self.search = QLineEdit(placeholderText="Search by label or name", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the variables")
+        self.search = search_box("Search the variables", "Search by label or name")
         self.table = TableView(self._model, "Variables")
         self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
@@ -83,9 +82,7 @@ class VariableBrowser(QWidget):
         self._filter()
         self.table.horizontalHeader().setResizeContentsPrecision(100)
         self.table.resizeColumnsToContents()
-        header = self.table.horizontalHeader()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.table.stretch_column(1)
 
     def _filter(self) -> None:
         self._shown = [each for each in self._all if each.mentions(self.search.text())]

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
-    QProgressBar,
     QSpinBox,
     QWidget,
 )
@@ -21,7 +20,17 @@ from costscreen.api.outputs import check_new
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.nhanes.browser import VariableBrowser
-from costscreen.app.widgets import Banner, Card, Label, button, clear, column, row
+from costscreen.app.widgets import (
+    Banner,
+    Card,
+    Label,
+    ShareBar,
+    button,
+    clear,
+    column,
+    row,
+    size_window,
+)
 from costscreen.cohort.nhanes import ImportFiles, question_of_import, write_import
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, part_of
@@ -48,8 +57,7 @@ class NhanesDialog(QDialog):
         self._choose = button("Choose folder…", self.ask_for_folder)
         self.use_as_outcome = button("Use as the outcome", self._take_outcome)
         self.start = button("Import…", self.ask_to_import, "primary")
-        self._bar = QProgressBar(maximum=100, textVisible=False)
-        self._bar.setAccessibleName("Progress of the import")
+        self._bar = ShareBar("Progress of the import")
         self._choices = self._choices_card()
         self._variables = Card("Variables", (self.browser, 1))
         self._variables.top.addWidget(self.use_as_outcome)
@@ -62,8 +70,8 @@ class NhanesDialog(QDialog):
         )
         layout.setContentsMargins(16, 16, 16, 16)
         self.setLayout(layout)
-        self.resize(1120, 660)
-        self._runner.progressed.connect(lambda done: self._bar.setValue(round(100 * done)))
+        size_window(self, 1120, 660)
+        self._runner.progressed.connect(self._bar.put)
         for signal in (self._runner.started, self._runner.ended, self.browser.changed):
             signal.connect(self._refresh)
         self.browser.ticked_by_hand.connect(self._follow_ticks)

@@ -48,6 +48,7 @@ class Document(QObject):
         self.autosaver = Autosaver(window, self._unsaved)
         session.study_changed.connect(self.autosaver.soon)
         session.study_changed.connect(self.changed)
+        session.source_wanted.connect(self.find_records)
         for runner in (self._reader, self._writer):
             runner.started.connect(self.changed)
             runner.ended.connect(self.changed)

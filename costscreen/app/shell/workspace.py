@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from costscreen.app import dialogs
@@ -17,8 +18,6 @@ from costscreen.app.shell.welcome import Welcome
 from costscreen.app.steps import STEPS
 from costscreen.app.steps.step import Step
 from costscreen.app.widgets import Banner, column, row, scrolling
-
-_HELP_TOPICS = {"Records": "importing", "Design": "methods", "Test": "results"}
 
 
 class _Pages(QStackedWidget):
@@ -62,7 +61,7 @@ class Workspace(QStackedWidget):
 
         self.rail.chosen.connect(self.show_step)
         session.step_wanted.connect(self.show_titled)
-        session.progressed.connect(lambda done: self.rail.progress.setValue(round(100 * done)))
+        session.progressed.connect(self.rail.progress.put)
         for signal in (session.changed, session.live.advanced, self.document.changed):
             signal.connect(self._refresh)
         self.document.replaced.connect(self._show_first_step)
@@ -74,6 +73,9 @@ class Workspace(QStackedWidget):
     def step(self) -> QWidget:
         """The page on show."""
         return self.steps[self._pages.currentIndex()] if self.currentIndex() else self.welcome
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rail.fit(self.width())
 
     def begin(self, files: Sequence[Path]) -> None:
         if not self.document.recover():
@@ -92,8 +94,7 @@ class Workspace(QStackedWidget):
 
     def show_help(self) -> None:
         self.help = self.help or HelpWindow(self)
-        title = getattr(self.step, "title", "")
-        self.help.open_at(_HELP_TOPICS.get(title, title.lower()))
+        self.help.open_at(getattr(self.step, "manual", Step.manual))
 
     def ask_for_records(self) -> None:
         if path := dialogs.table_to_open(self, "Open records"):

@@ -45,6 +45,7 @@ class FindingsCard(Card):
             if finding.cure:
                 cure = button(finding.cure_label, partial(self._cure, finding), "link")
                 cure.setAccessibleDescription(finding.message)
+                cure.setMinimumWidth(1)
                 words.addLayout(row(cure, None))
             self._list.addLayout(row(mark, (words, 1), spacing=6))
         if len(findings) > _MOST_SHOWN:

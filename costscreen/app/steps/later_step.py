@@ -1,8 +1,5 @@
 """A step that comes after Records, and has nothing to show until there are some."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from costscreen.app.session import Session
@@ -44,22 +41,9 @@ class LaterStep(Step):
             self.refresh_with_records()
         elif self.session.reading:
             self._placeholder.say("Reading the records…", "")
+        elif self.session.records_error:
+            self._placeholder.say("The records cannot be read", "The Records step says why.")
         else:
             self._placeholder.say(
                 "No records yet", "Open a file, or the example, in the Records step."
             )
-
-    def ways_to_cure(self, error: str) -> list[tuple[str, Callable[[], object]]]:
-        """Buttons for an error whose cause lies in another step."""
-        records = self.session.records
-        bad_cells = records is not None and any(c.faults.any() for c in records.coded_columns)
-        causes = (
-            ("Records", bad_cells),
-            ("Outcome", any(word in error for word in ("outcome", "index", "deficit"))),
-            ("Costs", "cost sheet" in error),
-        )
-        return [
-            (f"Go to {title}", partial(self.session.step_wanted.emit, title))
-            for title, found in causes
-            if found and title != self.title
-        ]

@@ -18,7 +18,9 @@ Any action made with `add_action(self, ...)` goes into the Study menu.
 In tests, `show_step(CostsStep)` from tests/app/conftest.py gives one over the `session` fixture.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -45,6 +47,8 @@ class Step(QWidget):
 
     title: ClassVar[str]
     purpose: ClassVar[str] = ""
+    # The page of the manual that F1 opens.
+    manual: ClassVar[str] = "tutorial"
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -73,6 +77,18 @@ class Step(QWidget):
 
     def open_file(self, path: Path) -> None:
         raise NotImplementedError
+
+    def ways_to_cure(self) -> list[tuple[str, Callable[[], object]]]:
+        """Buttons to the other steps in which the session's `cohort_error` can be put right."""
+        session, records = self.session, self.session.records
+        if records is None or not session.cohort_error:
+            return []
+        bad_cells = any(coded.faults.any() for coded in records.coded_columns)
+        return [
+            (f"Go to {title}", partial(session.step_wanted.emit, title))
+            for title in ["Records"] * bad_cells + [session.step_at_fault]
+            if title != self.title
+        ]
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

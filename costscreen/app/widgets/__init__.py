@@ -1,7 +1,18 @@
 """Widgets that every step shares. Plots are in `widgets.plot`, which is slow to import."""
 
 from costscreen.app.widgets.banner import Banner
-from costscreen.app.widgets.fields import Picker, TextField, form, named
+from costscreen.app.widgets.fields import (
+    Field,
+    Form,
+    NumberField,
+    Picker,
+    TextField,
+    TickField,
+    form,
+    named,
+    numbered,
+    search_box,
+)
 from costscreen.app.widgets.form_dialog import FormDialog
 from costscreen.app.widgets.grid import Grid, GridColumn
 from costscreen.app.widgets.layout import (
@@ -12,7 +23,9 @@ from costscreen.app.widgets.layout import (
     column,
     row,
     scrolling,
+    size_window,
 )
+from costscreen.app.widgets.progress import ShareBar
 from costscreen.app.widgets.table import RowsModel, TableView
 from costscreen.app.widgets.text import (
     Label,
@@ -21,21 +34,27 @@ from costscreen.app.widgets.text import (
     menu_button,
     plain_caption,
     plain_tip,
+    shortened,
 )
 
 __all__ = [
     "Banner",
     "Card",
+    "Field",
+    "Form",
     "FormDialog",
     "Grid",
     "GridColumn",
     "Label",
+    "NumberField",
     "PageHeader",
     "Picker",
     "Placeholder",
     "RowsModel",
+    "ShareBar",
     "TableView",
     "TextField",
+    "TickField",
     "add_action",
     "button",
     "clear",
@@ -43,8 +62,12 @@ __all__ = [
     "form",
     "menu_button",
     "named",
+    "numbered",
     "plain_caption",
     "plain_tip",
     "row",
     "scrolling",
+    "search_box",
+    "shortened",
+    "size_window",
 ]

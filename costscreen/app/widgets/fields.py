@@ -1,17 +1,27 @@
 """Fields that show a value with `put` and signal `edited` only when the analyst changes it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QKeySequence, QPaintEvent, QShortcut, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QWidget,
+)
 
 from costscreen.app.theme import set_role
 from costscreen.app.widgets.layout import column, row
 from costscreen.app.widgets.text import Label, plain_caption, plain_tip
 
+_ARROW_AND_PADDING = 32
 Choices = Sequence[tuple[str, Any]]
 
 
@@ -92,29 +102,9 @@ class NumberField(QWidget):
         set_role(self.box, "faulty" if fault else "")
 
 
-class ChoiceField(QComboBox):
-    """`choices` gives each value's words."""
-
-    edited = Signal(object)
-
-    def __init__(self, choices: Mapping[str, str]) -> None:
-        super().__init__()
-        for value, words in choices.items():
-            self.addItem(words, value)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.activated.connect(lambda: self.edited.emit(self.currentData()))
-
-    def put(self, value: str) -> None:
-        self.setCurrentIndex(self.findData(value))
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
-        super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        # Scrolling a form must not change what is in it.
-        event.ignore()
+def numbered(captions: Iterable[str]) -> Choices:
+    """Choices that stand for their positions."""
+    return [(caption, at) for at, caption in enumerate(captions)]
 
 
 def named(names: Iterable[str]) -> list[tuple[str, Any]]:
@@ -122,16 +112,24 @@ def named(names: Iterable[str]) -> list[tuple[str, Any]]:
     return [(name, name) for name in names]
 
 
-class Picker(ChoiceField):
-    """A drop-down of (caption, value), whose choices change with the records."""
+class Picker(QComboBox):
+    """A drop-down of (caption, value)."""
 
-    def __init__(self, name: str, on_pick: Callable[[Any], object] | None = None) -> None:
-        super().__init__({})
+    edited = Signal(object)
+
+    def __init__(
+        self, name: str, on_pick: Callable[[Any], object] | None = None, choices: Choices = ()
+    ) -> None:
+        super().__init__()
         self._choices: Choices = ()
+        self.offer(choices)
         self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(18)
-        self.setMinimumContentsLength(10)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.activated.connect(lambda at: self.edited.emit(self._choices[at][1]))
         if on_pick:
             self.activated.connect(lambda at: on_pick(self._choices[at][1]))
 
@@ -139,12 +137,39 @@ class Picker(ChoiceField):
     def value(self) -> Any:
         return self._choices[self.currentIndex()][1] if self.currentIndex() >= 0 else None
 
-    def offer(self, choices: Choices, current: object) -> None:
+    def offer(self, choices: Choices, current: object = None) -> None:
         if choices != self._choices:
             self._choices = choices
             self.clear()
             self.addItems([caption for caption, _ in choices])
-        self.setCurrentIndex(next((at for at, c in enumerate(choices) if c[1] == current), -1))
+        self.put(current)
+
+    def put(self, value: object) -> None:
+        """Nothing is shown for a value that is not on offer."""
+        places = (at for at, (_, each) in enumerate(self._choices) if each == value)
+        self.setCurrentIndex(next(places, -1))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isEditable() or self.currentIndex() < 0:
+            super().paintEvent(event)
+            return
+        # Qt would cut a long choice off in mid-letter.
+        look = QStyleOptionComboBox()
+        self.initStyleOption(look)
+        elide, room = Qt.TextElideMode.ElideRight, self.width() - _ARROW_AND_PADDING
+        look.currentText = self.fontMetrics().elidedText(self.currentText(), elide, room)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a form must not change what is in it.
+        event.ignore()
 
 
 class TextField(QLineEdit):
@@ -180,7 +205,7 @@ class TickField(QCheckBox):
         self.setChecked(value)
 
 
-Field = NumberField | ChoiceField | TickField
+Field = NumberField | Picker | TickField
 
 
 class Form(QFormLayout):
@@ -202,6 +227,15 @@ class Form(QFormLayout):
         caption.setMinimumWidth(self._label_width)
         caption.setToolTip(field.toolTip())
         self.addRow(caption, field)
+
+
+def search_box(name: str, hint: str = "Search") -> QLineEdit:
+    box = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    box.setAccessibleName(name)
+    box.setMinimumWidth(90)
+    box.setMaximumWidth(240)
+    QShortcut(QKeySequence.StandardKey.Find, box, box.setFocus)
+    return box
 
 
 def form(*lines: tuple[str, QWidget]) -> QFormLayout:

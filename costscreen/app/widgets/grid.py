@@ -9,11 +9,10 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -24,11 +23,11 @@ from PySide6.QtWidgets import (
 )
 
 from costscreen.app.theme import colours
-from costscreen.app.widgets.table import Index, TableView
+from costscreen.app.widgets.fields import search_box
+from costscreen.app.widgets.table import RIGHT, ROOT, Index, TableView
 from costscreen.app.widgets.text import plain_tip
 
 R = TypeVar("R")
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _Flag = Qt.ItemFlag
 
@@ -72,12 +71,8 @@ class Grid(TableView, Generic[R]):
         self.setItemDelegate(_Editors(self))
         self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName(f"Search {name.lower()}")
-        self.search.setMaximumWidth(240)
-        self.search.setMinimumWidth(120)
+        self.search = search_box(f"Search {name.lower()}")
         self.search.textChanged.connect(lambda: self.show_rows(self._all))
-        QShortcut(QKeySequence.StandardKey.Find, self.search, self.search.setFocus)
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(6 * letter)
@@ -114,6 +109,12 @@ class Grid(TableView, Generic[R]):
         self._model.endResetModel()
         self.verticalScrollBar().setValue(scrolled)
         self.select(lambda row: self._key(row) in keys)
+
+    def fit_column(self, at: int, least: int) -> None:
+        """Narrow a column to its longest text, from its usual width down to `least` letters."""
+        field, letter = self.fields[at], self.fontMetrics().horizontalAdvance("0")
+        longest = max((len(field.text(row)) for row in self._all), default=0)
+        self.setColumnWidth(at, min(max(longest, least), field.width) * letter + 12)
 
     def select(self, wanted: Callable[[R], bool]) -> None:
         runs: list[list[int]] = []
@@ -155,10 +156,10 @@ class _Model(QAbstractTableModel):
         super().__init__()
         self._grid = grid
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._grid.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._grid.fields)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -200,7 +201,7 @@ class _Model(QAbstractTableModel):
 
 def _alignment(field: GridColumn[Any], role: int) -> Any:
     if role == _Role.TextAlignmentRole and field.numeric:
-        return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return RIGHT
     return None
 
 
@@ -215,6 +216,7 @@ class _Editors(QStyledItemDelegate):
             return QLineEdit(index.data(), parent)
         box = QComboBox(parent, editable=field.typed, maxVisibleItems=18)
         box.addItems(field.choices())
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
         box.setCurrentIndex(box.findText(index.data()))
         if typing := box.lineEdit():
             typing.setText(index.data())

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -52,6 +52,11 @@ def clear(layout: QLayout) -> None:
             clear(inner)
 
 
+def size_window(window: QWidget, width: int, height: int) -> None:
+    """No larger than the screen, with room for a title bar."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(0, 32)))
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     """A see-through area that scrolls up and down when the layout does not fit."""
     content = QWidget()
@@ -87,7 +92,7 @@ class PageHeader(QWidget):
         self.title = Label(title, "title")
         self.subtitle = Label(subtitle, "muted", wrap=True)
         self.buttons = row()
-        self.setLayout(row((column(self.title, self.subtitle, spacing=1), 1), self.buttons))
+        self.setLayout(column(row((self.title, 1), self.buttons), self.subtitle, spacing=3))
 
 
 class Placeholder(QWidget):

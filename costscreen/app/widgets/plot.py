@@ -1,27 +1,25 @@
 """The base of every plot: themed, still under the mouse wheel, and saved as PNG or SVG."""
 
 import html
-from pathlib import Path
+from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtCore import QEvent, QRectF, QSize
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QFrame
 
-from costscreen.app import dialogs
 from costscreen.app.theme import Colours, colours
-from costscreen.app.widgets.text import add_action
-from costscreen.common.errors import InputError
-from costscreen.common.files import write_file
+from costscreen.app.widgets.picture import Savable
 
-_PNG_SCALE = 3
+
+def percent_ticks(values: Sequence[float], *_: object) -> list[str]:
+    return [f"{100 * value + 0.0:.4g}%" for value in values]
 
 
 def show_percentages(panel: pg.PlotItem) -> None:
     """Label the upright axis, which runs from 0 to 1, in per cent, and rule it lightly."""
     axis = panel.getAxis("left")
-    axis.tickStrings = lambda values, *_: [f"{100 * value + 0.0:.4g}%" for value in values]
+    axis.tickStrings = percent_ticks
     axis.setWidth(44)
     axis.setTickDensity(1.5)
     axis.setStyle(tickAlpha=60)
@@ -36,7 +34,7 @@ class _Axis(pg.AxisItem):
         super().paint(painter, *rest)
 
 
-class Plot(pg.GraphicsLayoutWidget):
+class Plot(Savable, pg.GraphicsLayoutWidget):
     """Make panels with `add_panel`, and draw in `redraw`, which runs when the theme changes.
 
     pyqtgraph reads titles and labels as HTML: pass users' text through `html.escape`.
@@ -47,13 +45,10 @@ class Plot(pg.GraphicsLayoutWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.panels: list[pg.PlotItem] = []
-        self.setAccessibleName(name)
+        self.offer_picture(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAntialiasing(True)
         self.ci.setContentsMargins(0, 4, 8, 0)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        add_action(self, "Copy picture", self.copy)
-        add_action(self, "Save picture…", self.ask_to_save)
         self._restyle()
 
     def add_panel(self, row: int = 0, column: int = 0, **spans: int) -> pg.PlotItem:
@@ -71,6 +66,10 @@ class Plot(pg.GraphicsLayoutWidget):
     @property
     def text_size(self) -> str:
         return f"{self.font().pointSizeF():g}pt"
+
+    def pen(self, colour: str, width: float = 1, **look: object) -> QPen:
+        """pyqtgraph measures lines in the screen's own dots, which are smaller at high DPI."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), **look)
 
     def set_title(self, panel: pg.PlotItem, title: str) -> None:
         panel.setTitle(html.escape(title), color=colours().text, size=self.text_size, bold=True)
@@ -96,49 +95,11 @@ class Plot(pg.GraphicsLayoutWidget):
                 panel.getAxis(side).setPen(theme.outline, cosmetic=False)
                 panel.getAxis(side).setTextPen(theme.muted)
 
-    def copy(self) -> None:
-        QApplication.clipboard().setImage(self._image())
-
-    def ask_to_save(self) -> None:
-        kinds = "PNG picture (*.png);;SVG drawing (*.svg)"
-        path = dialogs.file_to_save(self, "Save picture", f"{self.accessibleName()}.png", kinds)
-        try:
-            if path is not None:
-                self.save(path)
-        except InputError as error:
-            dialogs.tell(self, str(error))
-
-    def save(self, path: Path) -> None:
-        """As SVG if the name ends so, else as PNG."""
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if path.suffix.lower() == ".svg":
-            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-            drawing.setOutputDevice(buffer)
-            drawing.setTitle(self.accessibleName())
-            drawing.setResolution(self.logicalDpiX())
-            drawing.setSize(self.picture_size())
-            drawing.setViewBox(QRectF(0, 0, drawing.width(), drawing.height()))
-            with QPainter(drawing) as painter:
-                self.paint_picture(painter)
-        else:
-            self._image().save(buffer, "PNG")  # type: ignore[call-overload]
-        write_file(path, bytes(buffer.data().data()))
-
     def picture_size(self) -> QSize:
         return self.viewport().size()
 
     def paint_picture(self, painter: QPainter) -> None:
         """Paint what is saved. Extend it and `picture_size` to add, say, a legend."""
         area = self.viewport().rect()
-        painter.fillRect(area, QColor(colours().card))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.scene().render(painter, QRectF(area), self.mapToScene(area).boundingRect())
-
-    def _image(self) -> QImage:
-        image = QImage(self.picture_size() * _PNG_SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_PNG_SCALE)
-        image.fill(QColor(colours().card))
-        with QPainter(image) as painter:
-            self.paint_picture(painter)
-        return image

@@ -60,6 +60,10 @@ def add_action(widget: QWidget, caption: str, do: Callable[[], object], *keys: s
     return action
 
 
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 1]}…"
+
+
 def plain_caption(text: str) -> str:
     """For a button, tick box, tab or menu item."""
     return text.replace("&", "&&")

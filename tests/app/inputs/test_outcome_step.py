@@ -109,3 +109,10 @@ def test_dragging_the_cut_off_is_one_edit(example_session, analyst, qtbot):
 def test_advice_has_its_cure(example_session, analyst):
     analyst.click(analyst.outcome().index.advice, "Take out of the index")
     assert len(deficits(example_session)) < 35
+
+
+def test_the_histogram_saves_as_a_picture(example_session, analyst, answers, tmp_path):
+    histogram = analyst.outcome().index.histogram
+    answers.next = [tmp_path / "index.svg"]
+    next(each for each in histogram.actions() if each.text() == "Save picture…").trigger()
+    assert "moderate" in (tmp_path / "index.svg").read_text(encoding="utf-8")

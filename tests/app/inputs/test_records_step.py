@@ -57,7 +57,8 @@ def test_a_file_corrected_in_excel_is_read_again_and_choices_can_be_kept(home, a
 def test_several_columns_get_one_type_order_and_missing_code(home, analyst, session):
     analyst.select(analyst.records("Columns").columns.grid, "indoors", "outdoors")
     analyst.pick(home.panel.kind, "Ordered")
-    analyst.click(home.panel, "Answers and order…")
+    # Nothing becomes ordered until the order has been seen.
+    assert session.records.column("indoors").kind == "category"
     dialog = analyst.dialog()
     analyst.click(dialog, "Move down")
     analyst.click(dialog, "Move down")

@@ -45,6 +45,7 @@ _SHEET_FILES = "Excel workbook (*.xlsx);;CSV (*.csv)"
 
 class CostsStep(LaterStep):
     title = "Costs"
+    manual = "costs"
     purpose = "Say what each feature costs to collect. You can paste from Excel."
 
     def __init__(self, session: Session) -> None:
@@ -70,22 +71,21 @@ class CostsStep(LaterStep):
         self.checks.body.addLayout(self._elsewhere)
         self.unit = Picker("Unit", self._set_unit)
         self.unit.setEditable(True)
+        self.unit.setMinimumContentsLength(8)
         if typing := self.unit.lineEdit():
             typing.setMaxLength(30)
             typing.editingFinished.connect(lambda: self._set_unit(self.unit.currentText()))
         self.totals = Label(wrap=True)
         summary = Card("", form(("Costs are in", self.unit)), self.totals)
-        for card in (summary, self.checks):
-            card.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 34 + 28)
         side = column(summary, (self.checks, 1), spacing=10)
         self.content.addWidget(self.offer)
-        self.content.addLayout(row((self.table, 1), side, spacing=12), 1)
+        self.content.addLayout(row((self.table, 3), (side, 1), spacing=12), 1)
 
     def status_with_records(self) -> Status:
         session = self.session
         if session.loading:
             return Status("busy", "Checking…")
-        if session.cohort_error:
+        if session.step_at_fault == self.title:
             return Status("error", "Cannot run yet")
         if session.cohort is None:
             return Status("waiting", "After the outcome")
@@ -136,7 +136,7 @@ class CostsStep(LaterStep):
         if session.cohort_error != self._error:
             self._error = session.cohort_error
             clear(self._elsewhere)
-            for caption, go in self.ways_to_cure(self._error) if self._error else ():
+            for caption, go in self.ways_to_cure():
                 self._elsewhere.addWidget(button(caption, go))
 
     def _totals(self) -> str:

@@ -27,6 +27,8 @@ from costscreen.records.numbers import number_text
 from costscreen.study import Inputs
 from costscreen.study.edits.sheet import USES, Line, lines_of, with_cells, with_pasted
 
+# Cost and Group, which take only the room that they need, and their least width in letters.
+_FITTED = {2: 7, 4: 6}
 _USE_WORDS = {use: words for words, use in USES.items()}
 
 
@@ -43,11 +45,12 @@ class CostTable(QWidget):
         paste.triggered.connect(self.paste)
         self.grid.addAction(paste)
         self._chosen = Label(role="muted")
+        self._chosen.setMinimumWidth(1)
         self._tools = self._make_tools()
         self.grid.selection_changed.connect(self._show_selection)
         self._show_selection()
         self.setLayout(
-            column(row(self.grid.search, None, self._chosen, self._tools), (self.grid, 1))
+            column(row(self.grid.search, (self._chosen, 1), self._tools), (self.grid, 1))
         )
 
     def _fields(self) -> list[GridColumn[Line]]:
@@ -56,7 +59,7 @@ class CostTable(QWidget):
 
         return [
             GridColumn("Feature", lambda x: x.row.feature),
-            GridColumn("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 17),
+            GridColumn("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 14),
             GridColumn(
                 "Cost",
                 lambda x: x.row.category or number_text(x.row.cost),
@@ -125,6 +128,8 @@ class CostTable(QWidget):
             self._shown = shown
             lines = lines_of(question, records, dropped)
             self.grid.show_rows(lines)
+            for at, least in _FITTED.items():
+                self.grid.fit_column(at, least)
             self.grid.setColumnHidden(1, not any(line.note or line.label for line in lines))
 
     def paste(self) -> None:

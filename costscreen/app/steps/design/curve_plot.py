@@ -10,10 +10,16 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from costscreen.app.steps.design.drawing import PanelDrawing, Picture, Spot, draw_key
-from costscreen.app.steps.design.series import MEASURES, Series, cost_limit, value_range
+from costscreen.app.steps.design.series import (
+    MEASURES,
+    Series,
+    cost_limit,
+    measures_of,
+    value_range,
+)
 from costscreen.app.theme import colours
 from costscreen.app.widgets.plot import Plot, show_percentages
-from costscreen.validation import Goal, Point
+from costscreen.validation import Choice, Goal
 
 _REACH_PIXELS = 24
 _KEY_WIDTH, _KEY_HEIGHT = 380, 20
@@ -39,26 +45,34 @@ class CurvePlot(Plot):
         self._drawings = [PanelDrawing(panel.vb, at) for at, panel in enumerate(self.panels)]
         for panel in self.panels:
             show_percentages(panel)
+        self.setMinimumHeight(170)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.redraw()
 
     def show_series(
-        self, series: Sequence[Series], chosen: Point | None, goal: Goal, unit: str, all_costs: bool
+        self,
+        series: Sequence[Series],
+        choice: Choice | None,
+        goal: Goal,
+        unit: str,
+        all_costs: bool,
     ) -> None:
+        chosen = choice.point if choice else None
+        corrected = measures_of(choice.figures) if choice else None
         spots = (Spot(s, s.points.index(chosen)) for s in series if chosen and chosen in s.points)
         spot = next(spots, None)
         target = (goal.target, f"Target {100 * goal.target:g}%") if goal.budget is None else None
         least = goal.min_sensitivity
         levels = (target, (least, f"At least {100 * least:g}%") if least else None, None)
         cursor = self._same_spot(self.picture.cursor, series)
-        self._draw(Picture(tuple(series), spot, cursor, None, goal.budget, levels))
+        self._draw(Picture(tuple(series), spot, cursor, None, goal.budget, levels, corrected))
         self.cursor_moved.emit(cursor)
 
         limit = cost_limit(series, goal, chosen.figures.mean_cost.value if chosen else 0, all_costs)
         ranges = []
         for measure, level in enumerate(levels):
             marks = [level[0]] if level else []
-            marks += spot.series.figures[measure, :, spot.index].tolist() if spot else []
+            marks += self.picture.figures_at(spot)[measure].tolist() if spot else []
             ranges.append(value_range(series, measure, limit, marks))
         if (limit, ranges) != self._ranges:
             self._ranges = (limit, ranges)
@@ -164,8 +178,6 @@ class CurvePlot(Plot):
 
     def paint_picture(self, painter: QPainter) -> None:
         """A saved picture carries its own legend."""
-        size = self.picture_size()
-        painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(colours().card))
         self._move_cursor(None)
         super().paint_picture(painter)
         painter.setFont(self.font())

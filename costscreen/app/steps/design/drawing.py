@@ -32,7 +32,7 @@ class Spot:
     index: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Picture:
     series: tuple[Series, ...] = ()
     chosen: Spot | None = None
@@ -42,6 +42,14 @@ class Picture:
     budget: float | None = None
     # For each measure: a level to rule across it, and its name.
     levels: tuple[tuple[float, str] | None, ...] = (None, None, None)
+    # (measures, 3): the chosen point's figures, corrected for picking.
+    corrected: Floats | None = None
+
+    def figures_at(self, spot: Spot) -> Floats:
+        """(measures, 3). For the chosen point they are those that the Test step gives."""
+        if spot == self.chosen and self.corrected is not None:
+            return self.corrected
+        return spot.series.figures[:, :, spot.index]
 
 
 def colour_of(series: Series, opacity: float = 1) -> QColor:
@@ -174,7 +182,7 @@ class PanelDrawing(pg.GraphicsObject):
 
     def _ring(self, painter: QPainter, spot: Spot, colour: QColor) -> None:
         x = float(self.places(spot.series)[0][spot.index])
-        y, low, high = self._y(spot.series.figures[self._measure, :, spot.index]).tolist()
+        y, low, high = self._y(self.picture.figures_at(spot)[self._measure]).tolist()
         radius = 5 if self._measure else 7
         painter.setPen(QPen(colour, 1.2))
         painter.drawLine(QLineF(x, low, x, high))

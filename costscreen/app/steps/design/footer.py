@@ -1,27 +1,19 @@
 """Beneath the plot: how far the run has got, or the test that is chosen."""
 
-from PySide6.QtWidgets import QProgressBar
-
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
-from costscreen.app.widgets import Card, Label, button, column, plain_tip, row
+from costscreen.app.widgets import Card, Label, ShareBar, button, column, plain_tip, row
 from costscreen.export.words import cost_words, percent
-
-_STEPS = 1000
 
 
 class Footer(Card):
     def __init__(self, session: Session, exporter: Exporter) -> None:
         super().__init__()
         self._session = session
-        self.heading = Label(role="heading")
+        self.heading = Label(role="heading", wrap=True)
         self.detail = Label(wrap=True)
         self.shortfall = Label(role="warning", wrap=True)
-        self.heading.setMinimumWidth(1)
-        self.bar = QProgressBar()
-        self.bar.setRange(0, _STEPS)
-        self.bar.setTextVisible(False)
-        self.bar.setAccessibleName("Progress of the run")
+        self.bar = ShareBar("Progress of the run")
         self.automatic = button("Choose for me", self._unpick, "link")
         self.see = button("See the test", lambda: session.step_wanted.emit("Test"))
         self.export = button("Export…", exporter.workbook, "primary")
@@ -48,7 +40,7 @@ class Footer(Card):
 
     def _show_progress(self) -> None:
         snapshot = self._session.live.snapshot
-        self.bar.setValue(round(_STEPS * snapshot.done) if snapshot else 0)
+        self.bar.put(snapshot.done if snapshot else 0)
         working_on = snapshot.working_on if snapshot else ""
         self.heading.setText(f"Running: {working_on}" if working_on else "Running")
         left = time_left(snapshot.seconds_left if snapshot else None)
@@ -70,7 +62,7 @@ class Footer(Card):
         self.heading.setToolTip(plain_tip(chosen.words.kind))
         self.detail.setText(
             f"Sensitivity {percent(table.sensitivity.value)} and specificity "
-            f"{percent(table.specificity.value)}, corrected for picking"
+            f"{percent(table.specificity.value)}, corrected for picking."
         )
 
     def _unpick(self) -> None:

@@ -6,8 +6,17 @@ from typing import Any, get_args, get_type_hints
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.session import Session
-from costscreen.app.widgets import button, column, plain_tip, row
-from costscreen.app.widgets.fields import ChoiceField, Field, Form, NumberField, TickField
+from costscreen.app.widgets import (
+    Field,
+    Form,
+    NumberField,
+    Picker,
+    TickField,
+    button,
+    column,
+    plain_tip,
+    row,
+)
 from costscreen.methods.method import Method
 from costscreen.methods.options import OptionHelp, OptionValue, describe
 from costscreen.validation import MethodChoice
@@ -28,9 +37,10 @@ class MethodRow(QWidget):
         form, types = Form(), get_type_hints(method.options)
         form.setContentsMargins(22, 2, 0, 6)
         form.setRowWrapPolicy(Form.RowWrapPolicy.WrapLongRows)
-        for name, about in describe(method.options).items():
+        self._about = describe(method.options)
+        for name, about in self._about.items():
             self.fields[name] = field = _field_for(types[name], about)
-            field.setMinimumWidth(150 if isinstance(field, ChoiceField) else 60)
+            field.setMinimumWidth(150 if isinstance(field, Picker) else 60)
             field.edited.connect(lambda value, name=name: self._set_option(name, value))
             form.add(about.label, field, about.explanation)
         self._options = QWidget()
@@ -58,6 +68,8 @@ class MethodRow(QWidget):
         defaults = method.options()
         for name, field in self.fields.items():
             value: Any = (own[0].options if own else {}).get(name, getattr(defaults, name))
+            if value == 0 and self._about[name].zero:
+                value = None
             field.put(value)
 
     def _own_choices(self) -> list[MethodChoice]:
@@ -71,6 +83,9 @@ class MethodRow(QWidget):
         self._session.edit_settings("Change the methods", methods=methods)
 
     def _set_option(self, name: str, value: OptionValue) -> None:
+        if value is None and self._about[name].zero:
+            value = 0
+
         def changed(choice: MethodChoice) -> MethodChoice:
             options = {**choice.options, name: value}
             if value == getattr(self._method.options(), name):
@@ -84,9 +99,11 @@ class MethodRow(QWidget):
 
 def _field_for(kind: Any, about: OptionHelp) -> Field:
     if about.choices is not None:
-        return ChoiceField(about.choices)
+        return Picker(
+            about.label, choices=[(words, value) for value, words in about.choices.items()]
+        )
     if kind is bool:
         return TickField(about.label)
     kinds = get_args(kind) or (kind,)
-    if_blank = "Not set" if type(None) in kinds else ""
+    if_blank = "Not set" if type(None) in kinds else about.zero
     return NumberField(about.low, about.high, whole=int in kinds, if_blank=if_blank)

@@ -14,6 +14,7 @@ from costscreen.validation import paper_scenarios
 
 class DesignStep(Step):
     title = "Design"
+    manual = "methods"
     purpose = "See what each extra cost buys, and choose where to stop."
 
     def __init__(self, session: Session) -> None:
@@ -67,6 +68,9 @@ class DesignStep(Step):
         self.run_button.setEnabled(running or self._can_run)
         set_role(self.run_button, "" if running or fresh else "primary")
         self.settings.scenarios.setEnabled(self._can_run)
+        shown = None if running else session.study.current
+        records = f" Records: {shown.run.data.name}." if shown else ""
+        self.header.subtitle.setText(self.purpose + records)
         self.settings.refresh()
         self.results.empty.say(*self._empty_words())
         self.results.refresh()
@@ -113,7 +117,7 @@ class DesignStep(Step):
         if session.live.busy:
             self.banner.clear()
         elif error := session.live.error or session.cohort_error:
-            self.banner.show_error(error)
+            self.banner.say(error, "error", *self.ways_to_cure())
         elif shown is not None and session.stale:
             back = ("Go back to that run's choices", lambda: session.edit("Go back", shown.inputs))
             self.banner.say(
@@ -124,7 +128,11 @@ class DesignStep(Step):
             )
         elif shown is not None and session.records_error:
             usable = "You can still view, compare and export these results."
-            self.banner.say(f"{session.records_error} {usable}", "warning")
+            self.banner.say(
+                f"{session.records_error} {usable}",
+                "warning",
+                ("Find the file…", session.source_wanted.emit),
+            )
         elif shown is not None and not shown.run.complete:
             self.banner.say("This run was cut short. Only the methods that had finished are shown.")
         else:

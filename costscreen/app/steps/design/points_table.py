@@ -46,8 +46,7 @@ class PointsTable(TableView):
         self.resizeColumnsToContents()
         self.setColumnWidth(0, self.fontMetrics().height() + 14)
         self.setColumnWidth(7, self.fontMetrics().horizontalAdvance("100.0 to 100.0") + 20)
-        self.horizontalHeader().setStretchLastSection(False)
-        self.horizontalHeader().setSectionResizeMode(1, self.horizontalHeader().ResizeMode.Stretch)
+        self.stretch_column(1)
         self.verticalScrollBar().setValue(scrolled)
         if marked := [at for at, row in enumerate(rows) if row[0]]:
             self.selectRow(marked[0])

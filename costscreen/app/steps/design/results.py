@@ -13,11 +13,13 @@ from costscreen.app.widgets import Card, Label, Placeholder, column, row
 from costscreen.export.words import cost_words, percent
 from costscreen.study import Picked
 
-_UNCORRECTED = "Held-out figures with 95% intervals, before the correction for picking one of many."
-_TABLE_HINT = f"{_UNCORRECTED} Double-click a row, or press Enter, to choose it."
+_TABLE_HINT = (
+    "Held-out figures, before the correction for picking one of many. Double-click a row, or press "
+    "Enter, to choose it."
+)
 _HINT = (
-    f"{_UNCORRECTED}\n"
-    "Click a point to choose it, or use the arrow keys and Enter. Click a name to hide its curve."
+    "Held-out figures, 95% intervals. The ringed point is corrected for picking.\n"
+    "Click a point, or use the arrow keys and Enter. Click a name to hide it."
 )
 _LIVE_HINT = (
     "Hollow points are provisional training figures: they flatter, and cannot be chosen.\n"
@@ -49,7 +51,7 @@ class Results(Card):
             self._pages.addWidget(page)
         self.body.setContentsMargins(12, 6, 12, 8)
         self.body.setSpacing(4)
-        self.body.addLayout(row(self.tabs, None, self.all_costs, (self.runs, 8), spacing=12))
+        self.body.addLayout(row(self.tabs, None, self.all_costs, (self.runs, 20), spacing=12))
         self.body.addWidget(self._pages, 1)
 
         self.plot.picked.connect(self._pick)
@@ -74,14 +76,14 @@ class Results(Card):
         # Waiting for the choice keeps the plot from jumping twice for one click.
         if not series or (session.choosing and self.plot.picture.chosen and not session.live.busy):
             return
-        chosen = None if session.live.busy or not session.chosen else session.chosen.choice.point
+        choice = None if session.live.busy or not session.chosen else session.chosen.choice
         shown = [each for each in series if each.label not in self.legend.hidden]
         if tab == 0:
             self.legend.show_series(series)
             goal = session.inputs.settings.goal
-            self.plot.show_series(shown, chosen, goal, self._unit, self.all_costs.isChecked())
+            self.plot.show_series(shown, choice, goal, self._unit, self.all_costs.isChecked())
         else:
-            self.table.show_series(shown, chosen)
+            self.table.show_series(shown, choice.point if choice else None)
 
     def _series(self) -> list[Series]:
         session, series = self._session, []
@@ -109,10 +111,12 @@ class Results(Card):
         where = f"{series.label}: {cost_words(series.costs[at], self._unit)} a person"
         if series.points:
             where += f", {series.points[at].figures.mean_items:.1f} items, held out"
+        if spot == self.plot.picture.chosen:
+            where += " and corrected for picking"
         figures = (
             f"{name} {percent(value)}" + f" ({100 * low:.1f} to {100 * high:.1f})" * (low < high)
             for name, (value, low, high) in zip(
-                MEASURES, series.figures[:, :, at].tolist(), strict=True
+                MEASURES, self.plot.picture.figures_at(spot).tolist(), strict=True
             )
         )
         self.readout.setText(f"{where}\n{'  ·  '.join(figures)}")

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from costscreen.app.session import Session
-from costscreen.app.widgets import plain_caption, plain_tip, row
-from costscreen.app.widgets.fields import ChoiceField
+from costscreen.app.widgets import Picker, menu_button, plain_caption, plain_tip, row
+from costscreen.study import Study
 from costscreen.validation import Run
 
 
@@ -20,17 +20,13 @@ class RunsBar(QWidget):
         self._session = session
         self._compared: set[Run] = set()
         self._runs: list[Run] = []
-        self.shown = ChoiceField({})
-        self.shown.setAccessibleName("The run on show")
+        self.shown = Picker("The run on show", self._show_run)
         self.shown.setPlaceholderText("The run under way")
         self.shown.setMinimumWidth(90)
-        self.setMaximumWidth(400)
-        self.shown.activated.connect(self._show_run)
-        self.menu = QMenu(self)
+        self.setMaximumWidth(440)
+        compare = menu_button("Compare")
+        self.menu = compare.menu()
         self.menu.aboutToShow.connect(self.fill_menu)
-        compare = QPushButton("Compare")
-        compare.setProperty("role", "menu")
-        compare.setMenu(self.menu)
         self.setLayout(row((self.shown, 1), compare, spacing=6))
 
     @property
@@ -43,10 +39,8 @@ class RunsBar(QWidget):
         if (runs := [each.run for each in study.runs]) != self._runs:
             self._runs = runs
             self._compared.intersection_update(runs)
-            self.shown.clear()
-            self.shown.addItems([run_name(at, run) for at, run in enumerate(runs)])
-        self.shown.setCurrentIndex(-1 if self._session.live.busy else study.shown)
-        self.shown.setToolTip(plain_tip(self.shown.currentText()))
+        self.shown.offer(run_choices(study), None if self._session.live.busy else study.shown)
+        self.shown.setToolTip(plain_tip(_details(study)))
         self.setVisible(bool(runs))
         self.shown.setEnabled(not self._session.live.busy)
 
@@ -82,11 +76,21 @@ class RunsBar(QWidget):
 
 
 def run_name(position: int, run: Run) -> str:
+    """What most often tells runs apart comes first, as a narrow list cuts off the end."""
     methods = [choice.name for choice in run.settings.methods]
-    what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} curves"
+    what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} methods"
+    cut_short, cards = " (unfinished)" * (not run.complete), " as cards" * run.settings.score_cards
     when = datetime.fromisoformat(run.finished)
-    cut_short = "" if run.complete else " (unfinished)"
-    return (
-        f"Run {position + 1}{cut_short}: {what} · {run.data.name} · "
-        f"{when.day} {when:%b %H:%M} · seed {run.settings.seed}"
-    )
+    return f"Run {position + 1}{cut_short}: {what}{cards} · {when.day} {when:%b %H:%M}"
+
+
+def run_choices(study: Study) -> list[tuple[str, int]]:
+    return [(run_name(at, each.run), at) for at, each in enumerate(study.runs)]
+
+
+def _details(study: Study) -> str:
+    if study.current is None:
+        return ""
+    run = study.current.run
+    settings = f"{run.settings.folds} folds, {run.settings.effort} effort, seed {run.settings.seed}"
+    return f"{run_name(study.shown, run)}\n{run.data.name}\n{settings}"

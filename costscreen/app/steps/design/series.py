@@ -10,6 +10,7 @@ import numpy as np
 from costscreen.common.arrays import Floats
 from costscreen.methods.registry import METHODS
 from costscreen.validation import Curve, Goal, Point, Provisional
+from costscreen.validation.curve import Figures
 
 MEASURES = ("Balanced accuracy", "Sensitivity", "Specificity")
 # main: a test is chosen from these. original: before rounding or distilling. compared: another run.
@@ -96,12 +97,17 @@ def _looks(names: Sequence[str]) -> dict[str, tuple[int | None, int]]:
     return looks
 
 
+def measures_of(figures: Figures) -> Floats:
+    """(measures, 3): the value and the two ends of its interval."""
+    table = figures.table
+    estimates = (table.balanced_accuracy, table.sensitivity, table.specificity)
+    return np.array([(each.value, each.low, each.high) for each in estimates])
+
+
 def _arrays_of(curve: Curve) -> tuple[Floats, Floats, tuple[Point, ...]]:
     if curve not in _arrays:
         points = tuple(sorted(curve.points, key=lambda point: point.figures.mean_cost.value))
-        tables = (point.figures.table for point in points)
-        estimates = [(t.balanced_accuracy, t.sensitivity, t.specificity) for t in tables]
-        figures = np.array([[(e.value, e.low, e.high) for e in each] for each in estimates])
+        figures = np.array([measures_of(point.figures) for point in points])
         costs = np.array([point.figures.mean_cost.value for point in points])
         _arrays[curve] = (costs, figures.transpose(1, 2, 0), points)
     return _arrays[curve]

@@ -1,14 +1,24 @@
 """The goal, the methods and how they are validated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 
 from PySide6.QtWidgets import QLayout, QWidget
 
 from costscreen.app.session import Session
 from costscreen.app.steps.design.method_list import MethodRow
-from costscreen.app.widgets import Card, Label, button, column, scrolling
-from costscreen.app.widgets.fields import ChoiceField, Field, Form, NumberField, TickField
+from costscreen.app.widgets import (
+    Card,
+    Field,
+    Form,
+    Label,
+    NumberField,
+    Picker,
+    TickField,
+    button,
+    column,
+    scrolling,
+)
 from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS
 from costscreen.validation import Goal, Settings
 from costscreen.validation.settings import DISTILLED_FORMS, EFFORTS, MOST_FOLDS
@@ -115,7 +125,7 @@ class SettingsPanel(Card):
             (
                 "distil_to",
                 "Distil into",
-                ChoiceField({form: form.capitalize() for form in DISTILLED_FORMS}),
+                _picker(DISTILLED_FORMS),
                 "What a test that Excel cannot hold is turned into. It is validated in that form.",
             ),
         )
@@ -125,7 +135,7 @@ class SettingsPanel(Card):
             (
                 "effort",
                 "Effort",
-                ChoiceField({effort: effort.capitalize() for effort in EFFORTS}),
+                _picker(EFFORTS),
                 "How long each method searches or trains. Quick is for a first look.",
             ),
             (
@@ -176,6 +186,10 @@ class SettingsPanel(Card):
 
     def _usual_methods(self) -> None:
         self._session.edit_settings("Change the methods", methods=Settings().methods)
+
+
+def _picker(values: Iterable[str]) -> Picker:
+    return Picker("", choices=[(value.capitalize(), value) for value in values])
 
 
 def _section(title: str, *parts: QLayout | QWidget) -> QLayout:

@@ -16,6 +16,7 @@ from costscreen.app.widgets import (
     form,
     plain_caption,
     row,
+    size_window,
 )
 from costscreen.cohort import Deficit, Sign
 from costscreen.common.errors import InputError
@@ -65,7 +66,7 @@ class DeficitDialog(FormDialog):
             (self.tabs, 1),
             row((self.another, 1), None, self._remove_button),
         )
-        self.resize(600, 500)
+        size_window(self, 600, 500)
 
     def apply(self) -> None:
         signs, name = tuple(rule.sign() for rule in self.rules), self.name.text().strip()

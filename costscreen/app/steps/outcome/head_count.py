@@ -1,6 +1,6 @@
 """How many people are positive, negative and left out, and why."""
 
-from costscreen.app.widgets import Card, Label, column, row
+from costscreen.app.widgets import Card, Label, column, row, shortened
 from costscreen.cohort import Cohort
 from costscreen.records.words import whole_percent
 
@@ -24,7 +24,7 @@ class HeadCount(Card):
             positive, rows, target = int(cohort.positive.sum()), len(cohort), cohort.target
             numbers = [f"{n:,}" for n in (positive, rows - positive, cohort.flow.rows_read - rows)]
             captions[:2] = (
-                f"{name if len(name) <= 32 else name[:31] + '…'} ({whole_percent(count / rows)})"
+                f"{shortened(name, 32)} ({whole_percent(count / rows)})"
                 for name, count in (
                     (target.positive_name, positive),
                     (target.negative_name, rows - positive),

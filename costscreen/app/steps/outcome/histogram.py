@@ -4,11 +4,12 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
+from costscreen.app.widgets.picture import Savable
 from costscreen.cohort import EFI_BANDS, count_above, efi_bands
 from costscreen.common.arrays import Floats
 from costscreen.records.words import whole_percent
@@ -17,7 +18,7 @@ _MOST_BARS = 60
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-class Histogram(QWidget):
+class Histogram(Savable, QWidget):
     """The cut-off's spin box does the same from the keyboard."""
 
     dragged = Signal(float)
@@ -25,7 +26,7 @@ class Histogram(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Histogram of the index")
+        self.offer_picture("Histogram of the index")
         self.setMinimumHeight(150)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.above, self.dragging = 0.0, False
@@ -78,14 +79,21 @@ class Histogram(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if len(self._values):
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint_bands(painter)
-                self._paint_bars(painter)
-                self._paint_cut_off(painter)
-            else:
-                painter.setPen(QColor(colours().muted))
-                painter.drawText(self.rect(), _CENTRE, "The index will be drawn here.")
+            self.paint_picture(painter)
+
+    def picture_size(self) -> QSize:
+        return self.size()
+
+    def paint_picture(self, painter: QPainter) -> None:
+        painter.setFont(self.font())
+        if len(self._values):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_bands(painter)
+            self._paint_bars(painter)
+            self._paint_cut_off(painter)
+        else:
+            painter.setPen(QColor(colours().muted))
+            painter.drawText(self.rect(), _CENTRE, "The index will be drawn here.")
 
     def _paint_bands(self, painter: QPainter) -> None:
         theme, area, metrics = colours(), self._area, self.fontMetrics()

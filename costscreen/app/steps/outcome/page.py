@@ -15,6 +15,7 @@ from costscreen.records.words import whole_percent
 
 class OutcomeStep(LaterStep):
     title = "Outcome"
+    manual = "outcome"
     purpose = "Say what the test should find."
 
     def __init__(self, session: Session) -> None:
@@ -42,6 +43,8 @@ class OutcomeStep(LaterStep):
             return Status("todo", "Choose what to find")
         if session.loading:
             return Status("busy", "Counting…")
+        if session.step_at_fault == self.title:
+            return Status("error", "Cannot be used yet")
         if session.cohort is None:
             return Status("attention", "Not counted yet")
         share = whole_percent(float(session.cohort.positive.mean()))
@@ -63,4 +66,4 @@ class OutcomeStep(LaterStep):
         if error and self.column.needs_answers:
             self.obstacle.say("Now tick the answers that the test should find.")
         elif error != self.obstacle.text:
-            self.obstacle.say(error, "error", *self.ways_to_cure(error))
+            self.obstacle.say(error, "error", *self.ways_to_cure())

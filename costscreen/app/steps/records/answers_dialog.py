@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.widgets import FormDialog, Grid, GridColumn, Picker, button, column, form, row
-from costscreen.records import Column, fold
+from costscreen.records import Column, Kind, fold
 from costscreen.study.edits.columns import KINDS, LISTED_KINDS, recoded, with_answers
 
 
@@ -20,7 +20,12 @@ class _Answer:
 
 class AnswersDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, editor: PlanEditor, columns: Sequence[Column], strays: Sequence[str]
+        self,
+        parent: QWidget,
+        editor: PlanEditor,
+        columns: Sequence[Column],
+        kind: Kind,
+        strays: Sequence[str],
     ) -> None:
         super().__init__(
             parent,
@@ -40,9 +45,7 @@ class AnswersDialog(FormDialog):
             for text in texts:
                 answers.setdefault(fold(text), _Answer(text, counts))
         self.kind = Picker("Type")
-        self.kind.offer(
-            [(KINDS[kind], kind) for kind in KINDS if kind in LISTED_KINDS], columns[0].kind
-        )
+        self.kind.offer([(KINDS[each], each) for each in LISTED_KINDS], kind)
         self.grid: Grid[_Answer] = Grid(
             "Answers",
             [

@@ -54,7 +54,9 @@ class ColumnPanel(Card):
         self.high = TextField("Highest valid value", partial(self._set_end, "high"), "highest")
         self._range = QWidget()
         self._range.setLayout(row(self.low, Label("to", "muted"), self.high))
-        self._answers = button("Answers and order…", self._edit_answers)
+        self._answers = button(
+            "Answers and order…", lambda: self._edit_answers(self._columns, self._columns[0].kind)
+        )
         self._form = form(
             ("Type", self.kind),
             ("Label", self.label),
@@ -89,7 +91,12 @@ class ColumnPanel(Card):
         self._summarise(first.name, alone)
 
     def set_kind(self, columns: Sequence[Column], kind: Kind) -> None:
-        self._editor.recode("Change the type", columns, lambda c: edits.with_kind(c, kind))
+        # A category's answers are in alphabetical order, which means nothing.
+        unordered = [each for each in columns if kind == "ordered" and each.kind == "category"]
+        others = [each for each in columns if each not in unordered]
+        self._editor.recode("Change the type", others, lambda c: edits.with_kind(c, kind))
+        if unordered:
+            self._edit_answers(unordered, kind)
 
     def set_label(self, columns: Sequence[Column], label: str) -> None:
         self._editor.recode("Change the label", columns[:1], lambda c: replace(c, label=label))
@@ -132,12 +139,11 @@ class ColumnPanel(Card):
             lambda c: edits.with_end(c, end, edits.typed_number(text, "Valid range")),
         )
 
-    def _edit_answers(self) -> None:
-        columns = self._columns
+    def _edit_answers(self, columns: Sequence[Column], kind: Kind) -> None:
         names = {each.name for each in columns}
         problems = self._found.problems if self._found else ()
         strays = list(dict.fromkeys(p.value for p in problems if p.column in names))
-        AnswersDialog(self, self._editor, columns, strays[:MOST_CODES]).open()
+        AnswersDialog(self.window(), self._editor, columns, kind, strays[:MOST_CODES]).open()
 
     def _summarise(self, name: str, alone: bool) -> None:
         session, records = self._session, self._session.records

@@ -45,7 +45,10 @@ class ProblemNotice(Banner):
     def _show_error(self) -> None:
         session = self._session
         actions: list[Action] = [] if session.tables else [("Try again", session.reload)]
-        if label := session.history.undo_label:
+        if not self._editor.awaited:
+            # Nothing was changed here, so it is the file that has moved or changed.
+            actions.append(("Find the file…", session.source_wanted.emit))
+        elif label := session.history.undo_label:
             actions.append((f"Undo: {label}", session.undo))
         self.say(session.records_error, "error", *actions)
 

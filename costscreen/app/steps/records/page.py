@@ -33,9 +33,8 @@ _PREVIEW, _COLUMNS, _ROWS, _FILES, _BAD_CELLS = range(5)
 
 
 class RecordsStep(Step):
-    """Another way to get records adds itself to `more.menu()` and calls `editor.begin`."""
-
     title = "Records"
+    manual = "importing"
     purpose = "Open your residents' records, and check that they were read as you meant."
 
     def __init__(self, session: Session) -> None:
@@ -56,7 +55,7 @@ class RecordsStep(Step):
         self.body.addWidget(self.problems)
         self.body.addWidget(self.presets)
         self.body.addWidget(self._pages, 1)
-        session.progressed.connect(self._reading.show_progress)
+        session.progressed.connect(self._reading.bar.put)
         session.study_changed.connect(self.banner.clear)
         session.records_changed.connect(self._inspect)
         self._inspect()
@@ -128,7 +127,7 @@ class RecordsStep(Step):
             self._pages.setCurrentWidget(self._start)
         elif records is None and not error:
             self._reading.words.setText(f"Reading {Path(plan.sources[-1].path).name}…")
-            self._reading.cancel.setVisible(self.editor.awaiting)
+            self._reading.cancel.setVisible(self.editor.awaited)
             self._pages.setCurrentWidget(self._reading)
         else:
             self._pages.setCurrentWidget(self._records)

@@ -34,9 +34,9 @@ class PlanEditor(QObject):
         return self.session.inputs.plan
 
     @property
-    def awaiting(self) -> bool:
-        """Whether the records are being read for an edit made here, which Undo would cancel."""
-        return self.session.reading and self._awaited is self.session.inputs.plan
+    def awaited(self) -> bool:
+        """Whether an edit made here has yet to give records. Undo would take it back."""
+        return self._awaited is self.session.inputs.plan
 
     def begin(self, label: str, inputs: Inputs) -> None:
         """Start on other records. Inputs with no cost sheet get the default one."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
-from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, row
+from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, row, size_window
 from costscreen.cohort import Mapping, Match, all_presets, load_mapping, save_mapping
 from costscreen.records import Column, Records, fold
 from costscreen.records.words import counted, listed
@@ -64,7 +64,7 @@ class PresetsDialog(FormDialog):
             (self.grid, 1),
             row(self.as_outcome, None, load, save),
         )
-        self.resize(860, 600)
+        size_window(self, 860, 600)
         self._show(mapping)
 
     def apply(self) -> None:

@@ -7,19 +7,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
 from costscreen.app.theme import colours
-from costscreen.app.widgets import TableView, plain_tip
-from costscreen.app.widgets.table import Index
+from costscreen.app.widgets import TableView, plain_tip, shortened
+from costscreen.app.widgets.table import RIGHT, ROOT, Index
 from costscreen.records import Records
 from costscreen.records.records import problem_at
 from costscreen.study.edits.columns import KINDS
 
-_ROOT = QModelIndex()
 # Plain numbers: painting asks for these thousands of times, and enums are slow to look up.
 _TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
     Qt.ItemDataRole[f"{name}Role"].value
     for name in ("Display", "ToolTip", "TextAlignment", "Background", "Foreground")
 )
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_LETTERS = 300
 _WIDEST = 26
 
@@ -37,7 +35,7 @@ class Preview(TableView):
         self.setAlternatingRowColors(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultAlignment(_RIGHT)
+        self.verticalHeader().setDefaultAlignment(RIGHT)
         self.verticalHeader().show()
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
@@ -90,10 +88,10 @@ class _Model(QAbstractTableModel):
     def shape_of(records: Records) -> tuple[int, int]:
         return len(records), len(records.columns)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.shape[0]
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.shape[1]
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
@@ -103,7 +101,7 @@ class _Model(QAbstractTableModel):
         if role == _TEXT:
             return coded.cells[row][:_MOST_LETTERS]
         if role == _ALIGNMENT:
-            return _RIGHT if coded.column.kind == "number" else None
+            return RIGHT if coded.column.kind == "number" else None
         code = coded.cells.codes[row]
         bad, value = coded.faults[code], coded.coded[code]
         if role == _TIP:
@@ -123,6 +121,5 @@ class _Model(QAbstractTableModel):
         if role == _TIP:
             return plain_tip(f"{column.name}\n{column.label}".strip())
         if role == _ALIGNMENT:
-            return _RIGHT if column.kind == "number" else None
-        name = column.name if len(column.name) <= _WIDEST else f"{column.name[: _WIDEST - 1]}…"
-        return f"{name}\n{KINDS[column.kind].lower()}"
+            return RIGHT if column.kind == "number" else None
+        return f"{shortened(column.name, _WIDEST)}\n{KINDS[column.kind].lower()}"

@@ -204,7 +204,7 @@ class _Filters(Card):
         unordered = subject and subject.kind in ("yes_no", "category", "identifier")
         tests = _UNORDERED_TESTS if unordered else _TESTS
         self.test.offer(named(tests), "is" if unordered else "at least")
-        self.answer.offer(named(subject.levels if subject else ()), None)
+        self.answer.offer(named(subject.levels if subject else ()))
         self.answer.clearEditText()
         self.answer.setEnabled(True)
 

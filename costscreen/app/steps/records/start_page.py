@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
-from costscreen.app.widgets import Card, Label, button, column, row
+from costscreen.app.widgets import Card, Label, ShareBar, button, column, row
 from costscreen.records.reading.limits import MOST_COLUMNS, MOST_ROWS
 
 Slot = Callable[[], object]
@@ -46,12 +46,8 @@ class StartPage(Card):
 class ReadingPage(Card):
     def __init__(self, cancel: Slot) -> None:
         self.words = _centred("", "lead")
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setAccessibleName("Progress of reading")
+        self.bar = ShareBar("Progress of reading")
         self.bar.setFixedWidth(360)
         self.cancel: QWidget = button("Cancel", cancel)
         parts = (self.words, row(None, self.bar, None), row(None, self.cancel, None))
         super().__init__("", None, column(*parts, spacing=16), None)
-
-    def show_progress(self, done: float) -> None:
-        self.bar.setValue(round(1000 * done))

@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
 from costscreen.app.widgets import plain_tip
+from costscreen.app.widgets.table import LEFT, RIGHT
 from costscreen.cohort import Bar, ColumnSummary
 from costscreen.records.words import whole_percent
 
 _MOST_BARS = 30
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SummaryBars(QWidget):
@@ -55,23 +54,23 @@ class SummaryBars(QWidget):
         room = width - labels - counts - shares
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.muted))
-            painter.drawText(QRectF(0, 0, width - shares, line), _RIGHT, "rows")
+            painter.drawText(QRectF(0, 0, width - shares, line), RIGHT, "rows")
             if shares:
                 painter.setPen(QColor(theme.positive))
                 fits = len(self._positive_name) <= len("positive")
                 heading = self._positive_name if fits else "positive"
-                painter.drawText(QRectF(0, 0, width, line), _RIGHT, heading)
+                painter.drawText(QRectF(0, 0, width, line), RIGHT, heading)
             painter.setPen(QColor(theme.text))
             for at, bar in enumerate(self.bars, 1):
                 top = at * line
                 label = metrics.elidedText(bar.label, Qt.TextElideMode.ElideRight, labels - 6)
-                painter.drawText(QRectF(0, top, labels, line), _LEFT, label)
+                painter.drawText(QRectF(0, top, labels, line), LEFT, label)
                 for rows, colour in ((bar.rows, theme.negative), (bar.positive, theme.positive)):
                     if rows:
                         area = QRectF(labels, top + 4, max(room * rows / most, 1), line - 8)
                         painter.fillRect(area, QColor(colour))
-                painter.drawText(QRectF(0, top, width - shares, line), _RIGHT, f"{bar.rows:,}")
-                painter.drawText(QRectF(0, top, width, line), _RIGHT, _share(bar))
+                painter.drawText(QRectF(0, top, width - shares, line), RIGHT, f"{bar.rows:,}")
+                painter.drawText(QRectF(0, top, width, line), RIGHT, _share(bar))
 
 
 def _share(bar: Bar) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
@@ -12,12 +12,15 @@ from costscreen.app.widgets import (
     Banner,
     Card,
     Label,
+    Picker,
     RowsModel,
+    ShareBar,
     TableView,
     button,
     column,
     plain_tip,
     row,
+    search_box,
 )
 from costscreen.cohort import evident_id_column
 from costscreen.common.progress import Progress, part_of
@@ -66,17 +69,16 @@ class FilePage(QWidget):
         tip = "Tick to list what to collect next. Otherwise a blank could not be obtained."
         self.part_filled.setToolTip(plain_tip(tip))
         self.part_filled.toggled.connect(self._screen_again)
-        self.id_column = QComboBox()
-        self.id_column.setAccessibleName("The column that identifies residents")
-        self.id_column.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.id_column.activated.connect(self._screen_again)
-        self.search = QLineEdit(placeholderText="Find a resident", clearButtonEnabled=True)
-        self.search.setAccessibleName("Find a resident")
+        self.id_column = Picker(
+            "The column that identifies residents", lambda _: self._screen_again()
+        )
+        self.id_column.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
+        self.search = search_box("Find a resident", "Find a resident")
         self.search.textChanged.connect(self._filter)
         self.banner, self.summary = Banner(), Label(wrap=True)
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = ShareBar("Progress of screening")
         self.cancel = button("Cancel", self.runner.cancel)
-        self.runner.progressed.connect(self._progressed)
+        self.runner.progressed.connect(self._bar.put)
         self.runner.started.connect(self._update)
         self.runner.ended.connect(self._update)
         self.model = RowsModel(self)
@@ -113,11 +115,11 @@ class FilePage(QWidget):
         if self._own_records is not None:
             self.screen_source(self._own_records)
 
-    def screen_source(self, source: Records | Path) -> None:
+    def screen_source(self, source: Records | Path | None) -> None:
         self._source = source
         if isinstance(source, Path):
             self._files_read.add(source.resolve())
-        self.id_column.clear()
+        self.id_column.offer(())
         self.search.clear()
         self._screen_again()
 
@@ -135,7 +137,7 @@ class FilePage(QWidget):
         self.banner.clear()
         if test is None or source is None:
             return
-        chosen, own_id = self.id_column.currentData(), self._own_id
+        chosen, own_id = self.id_column.value, self._own_id
 
         def work(progress: Progress) -> _Listing:
             reading, screening = part_of(progress, 0, 0.3), part_of(progress, 0.3, 1)
@@ -149,12 +151,12 @@ class FilePage(QWidget):
     def _show(self, listing: _Listing) -> None:
         self._listing, screened = listing, listing.screened
         self._source = screened.records
-        self.id_column.clear()
-        self.id_column.addItem("Known by row", "")
-        for each in screened.records.columns:
-            if each.kind == "identifier" or each.name == screened.id_column:
-                self.id_column.addItem(f"Known by {each.name}", each.name)
-        self.id_column.setCurrentIndex(self.id_column.findData(screened.id_column or ""))
+        known_by = [
+            (f"Known by {each.name}", each.name)
+            for each in screened.records.columns
+            if each.kind == "identifier" or each.name == screened.id_column
+        ]
+        self.id_column.offer([("Known by row", ""), *known_by], screened.id_column or "")
         notes = list(screened.warnings[:_WARNINGS_SHOWN])
         if more := len(screened.warnings) - len(notes):
             self.banner.say(" ".join(notes), "warning", (f"{more} more…", self._show_warnings))
@@ -200,9 +202,6 @@ class FilePage(QWidget):
                 lambda _: self.banner.say(saved, "good"),
                 self.banner.show_error,
             )
-
-    def _progressed(self, done: float) -> None:
-        self._bar.setValue(round(100 * done))
 
     def _update(self) -> None:
         busy, screened = self.runner.busy, self.screened

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from costscreen.app.widgets import Label, clear, column, row, scrolling
+from costscreen.app.widgets import Label, Picker, clear, column, numbered, row, scrolling
 from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
 from costscreen.evidence.phrases import answer_names
@@ -17,12 +16,6 @@ from costscreen.records.numbers import number_text
 
 UNKNOWN = "Unknown"
 _EDITOR_WIDTH = 170
-
-
-class _Choices(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        # Scrolling the form must not change an answer.
-        event.ignore()
 
 
 class AnswerRow(QWidget):
@@ -39,17 +32,17 @@ class AnswerRow(QWidget):
         self._mark.setFixedWidth(self.fontMetrics().height())
         self.problem = Label(role="error", wrap=True)
         self.problem.hide()
-        self.editor: QComboBox | QLineEdit
+        self.editor: Picker | QLineEdit
         if feature.levels:
-            self.editor = choices = _Choices()
-            choices.addItems(["", *answer_names(feature), UNKNOWN])
-            choices.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            choices.activated.connect(self._chosen)
+            self.editor = Picker(
+                feature.title, self._chosen, numbered(["", *answer_names(feature), UNKNOWN])
+            )
         else:
             self.editor = typed = QLineEdit()
             typed.setPlaceholderText(f"Number or {UNKNOWN}")
             typed.editingFinished.connect(self._typed)
         self.editor.setFixedWidth(_EDITOR_WIDTH)
+        self._title.setMinimumWidth(60)
         self.editor.setAccessibleName(feature.title)
         self.setLayout(
             column(row(self._mark, (self._title, 1), self.editor), self.problem, spacing=2)
@@ -58,7 +51,7 @@ class AnswerRow(QWidget):
     def set_value(self, value: float | None) -> None:
         self.value = value
         self.problem.hide()
-        if isinstance(self.editor, QComboBox):
+        if isinstance(self.editor, Picker):
             unknown = self.editor.count() - 1
             index = 0 if value is None else unknown if np.isnan(value) else int(value) + 1
             self.editor.setCurrentIndex(index)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.theme import colours
@@ -12,10 +12,12 @@ from costscreen.app.widgets import (
     Label,
     PageHeader,
     RowsModel,
+    ShareBar,
     TableView,
     button,
     column,
     row,
+    size_window,
 )
 from costscreen.app.widgets.plot import Plot
 from costscreen.cohort import Cohort
@@ -81,9 +83,9 @@ class ExperimentPlot(Plot):
             above = np.minimum(spread, 1 - mean)
             panel.addItem(pg.ErrorBarItem(x=x, y=mean, top=above, bottom=spread, pen=colour))
             marks = {"symbol": _SYMBOLS[at], "symbolBrush": colour, "symbolPen": colour}
-            lines[approach] = panel.plot(x, mean, pen=pg.mkPen(colour, width=2), **marks)
+            lines[approach] = panel.plot(x, mean, pen=self.pen(colour, 2), **marks)
         ends, ceiling = (-0.4, len(starts) - 0.6), experiment.ceiling[measure].mean()
-        dashed = pg.mkPen(theme.muted, dash=[4, 4])
+        dashed = self.pen(theme.muted, dash=[4, 4])
         lines["All features"] = panel.plot(ends, [ceiling] * 2, pen=dashed)
         panel.getAxis("bottom").setTicks([[(at, str(len(s))) for at, s in enumerate(starts)]])
         panel.setXRange(*ends, padding=0)
@@ -98,12 +100,12 @@ class PersonalisingDialog(QDialog):
     def __init__(self, cohort: Cohort, seed: int, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(TITLE)
-        self.resize(1000, 680)
+        size_window(self, 1000, 680)
         self._cohort, self._seed = cohort, seed
         self.verdict: Verdict | None = None
         self.runner = Runner(self)
         self.banner, self.plot = Banner(), ExperimentPlot()
-        self._bar = QProgressBar(textVisible=False)
+        self._bar = ShareBar("Progress of the experiment")
         self.model = RowsModel(self)
         table = TableView(self.model, "Comparisons")
         self.model.set_rows(_HEADINGS, ())
@@ -123,7 +125,7 @@ class PersonalisingDialog(QDialog):
         layout.setContentsMargins(18, 14, 18, 14)
         self.setLayout(layout)
         self.paper.toggled.connect(self._run)
-        self.runner.progressed.connect(self._progressed)
+        self.runner.progressed.connect(self._bar.put)
         self.runner.ended.connect(self._bar.hide)
         self.finished.connect(self.runner.cancel)
         self._run()
@@ -144,9 +146,6 @@ class PersonalisingDialog(QDialog):
         self.banner.say("Trying each approach on people it has not seen…")
         self._bar.reset()
         self._bar.show()
-
-    def _progressed(self, done: float) -> None:
-        self._bar.setValue(round(100 * done))
 
     def _show(self, outcome: tuple[Experiment, Verdict]) -> None:
         experiment, verdict = outcome

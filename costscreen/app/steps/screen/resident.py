@@ -4,12 +4,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.steps.screen.form import UNKNOWN, AnswerForm
 from costscreen.app.steps.screen.gauge import RiskGauge
-from costscreen.app.widgets import Banner, Card, Label, RowsModel, TableView, button, column, row
+from costscreen.app.widgets import (
+    Banner,
+    Card,
+    Label,
+    RowsModel,
+    TableView,
+    button,
+    column,
+    row,
+    shortened,
+)
 from costscreen.evidence.phrases import answer_names, capitalised
 from costscreen.export import Screened
 from costscreen.export.words import amount, cost_words, percent, result_words
@@ -24,6 +34,7 @@ if TYPE_CHECKING:
     from costscreen.app.steps.screen.contributions import ContributionsPlot
 
 _NAMED_NEXT = 3
+_NO_RISK = "\u2013"
 _NEW = "New resident"
 
 
@@ -95,7 +106,7 @@ class ResidentPage(QWidget):
         uses_all = isinstance(screened.test.screen, IcareScreen)
         unanswered |= ~np.isin(every, asked if uses_all else screened.test.screen.items)
         self.form.fill(screened.values[person], unanswered, asked.tolist())
-        self._answers.title.setText(name if len(name) < 28 else f"{name[:26]}…")
+        self._answers.title.setText(shortened(name, 27))
         self._consult()
 
     def _consult(self) -> None:
@@ -106,7 +117,7 @@ class ResidentPage(QWidget):
             )
 
     def _show_nothing(self, why: str) -> None:
-        self.risk.setText("…")
+        self.risk.setText(_NO_RISK)
         self.headline.setText(why)
         self.detail.clear()
         self.warning.clear()
@@ -117,7 +128,7 @@ class ResidentPage(QWidget):
         test, self.consultation = self._test, now
         settled = now.result in (Result.POSITIVE, Result.NEGATIVE)
         has_risk = settled or (now.result == Result.WAITING and len(now.asked) > 0)
-        self.risk.setText(percent(now.risk) if has_risk else "…")
+        self.risk.setText(percent(now.risk) if has_risk else _NO_RISK)
         self._risk_caption.setText("risk so far" if now.result == Result.WAITING else "risk")
         self._gauge.show_risk(now.risk * has_risk, test.cutoff, settled)
         spent = f"{counted(len(now.asked), 'item')}, {cost_words(now.cost, test.costs.unit)}"
@@ -151,7 +162,7 @@ class ResidentPage(QWidget):
             for each in now.rounds
         ]
         self.rounds.set_rows(("Collected", "Cost so far", "Risk"), rows, numeric=(1, 2))
-        _widen_first_column(self._rounds_table)
+        self._rounds_table.stretch_column(0)
 
     def _wanted_words(self, now: Consultation) -> str:
         assert self._test is not None
@@ -172,7 +183,7 @@ class ResidentPage(QWidget):
             for each in explanation.ranked
         ]
         self.ranked.set_rows(("Feature", "Importance", "Cost"), rows, numeric=(1, 2))
-        _widen_first_column(self.ranking)
+        self.ranking.stretch_column(0)
         if self.chart is None:
             from costscreen.app.steps.screen.contributions import ContributionsPlot
 
@@ -190,11 +201,6 @@ class ResidentPage(QWidget):
     def _answer_ranked(self, index: QModelIndex) -> None:
         if self.consultation and self.consultation.explanation:
             self.form.go_to(self.consultation.explanation.ranked[index.row()].feature)
-
-
-def _widen_first_column(table: TableView) -> None:
-    table.horizontalHeader().setStretchLastSection(False)
-    table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
 
 def _answer_words(feature: Column, value: float) -> str:

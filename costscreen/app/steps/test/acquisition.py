@@ -10,13 +10,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox
 
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.theme import colours
-from costscreen.app.widgets import Card, Label, Placeholder, column, row
+from costscreen.app.widgets import Card, Label, Picker, Placeholder, numbered, row, shortened
 from costscreen.app.widgets.plot import Plot
 from costscreen.cohort import Cohort
 from costscreen.common.arrays import Floats, Ints
@@ -46,8 +45,7 @@ class Pictures:
 def _work_out(
     test: ScreeningTest, cohort: Cohort, named: dict[str, str], progress: Progress
 ) -> Pictures:
-    titles = (feature.title for feature in test.features)
-    names = [t if len(t) <= _LONGEST_NAME else f"{t[: _LONGEST_NAME - 1]}…" for t in titles]
+    names = [shortened(feature.title, _LONGEST_NAME) for feature in test.features]
     order = acquisition_order(test, cohort.values, named, progress)
     return Pictures(names, order, feature_importance(cohort))
 
@@ -60,10 +58,9 @@ class AcquisitionPanel(Panel):
         self._chosen: Chosen | None = None
         self._runner = Runner(self)
         self.order, self.importance, self.empty = OrderPlot(), ImportancePlot(), Placeholder()
-        self.which = QComboBox()
-        self.which.setAccessibleName("Whose order to show")
-        self.which.addItems(["The chosen test", "The method that it was made from"])
-        self.which.activated.connect(self._start)
+        self.which = Picker("Whose order to show", lambda _: self._start())
+        self.which.offer(numbered(["The chosen test", "The method that it was made from"]), 0)
+        self.which.setMinimumContentsLength(24)
         people = Label(
             "Each column is one unnamed person, drawn at random. The cheapest come first.",
             "muted",
@@ -75,8 +72,7 @@ class AcquisitionPanel(Panel):
             Card("Feature importance", weights, (self.importance, 1)),
         )
         self._cards[0].top.addWidget(self.which)
-        cards = row((self._cards[0], 3), (self._cards[1], 2), spacing=10)
-        self.setLayout(column((cards, 1), (self.empty, 1), spacing=0))
+        self.setLayout(row((self._cards[0], 3), (self._cards[1], 2), (self.empty, 1), spacing=10))
         session.cohort_changed.connect(self._follow_records)
 
     def fill(self, chosen: Chosen) -> None:

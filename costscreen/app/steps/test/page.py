@@ -14,6 +14,7 @@ from costscreen.app.steps.test.evidence.check import CheckDialog
 from costscreen.app.steps.test.evidence.compare import ComparePanel
 from costscreen.app.steps.test.evidence.panel import EvidencePanel
 from costscreen.app.steps.test.panel import Panel
+from costscreen.app.steps.test.paper import PaperOffer
 from costscreen.app.steps.test.pathway import PathwayPanel
 from costscreen.app.steps.test.rule import RulePanel
 from costscreen.app.steps.test.summary import SummaryPanel
@@ -38,6 +39,7 @@ _STALE = (
 class TestStep(Step):
     __test__ = False  # Whatever its name suggests to pytest.
     title = "Test"
+    manual = "results"
     purpose = "The screening test that you chose, and how well it does."
 
     def __init__(self, session: Session) -> None:
@@ -58,9 +60,10 @@ class TestStep(Step):
             self.tabs.addTab(panel, panel.title)
         self.tabs.currentChanged.connect(lambda _: self.refresh())
         self.tabs.findChildren(EvidencePanel)[0].forcing.reran.connect(self._compare_with)
-        self.empty = Placeholder()
+        self.empty, self.paper = Placeholder(), PaperOffer(session)
         self.body.addWidget(exporter.banner)
         self.body.addWidget(self.tabs, 1)
+        self.body.addWidget(self.paper)
         self.body.addWidget(self.empty, 1)
 
         for caption, export, keys in (
@@ -90,6 +93,7 @@ class TestStep(Step):
         session, chosen = self.session, self.session.chosen
         self.tabs.setVisible(chosen is not None)
         self.empty.setVisible(chosen is None)
+        self.paper.refresh(isinstance(self.tabs.currentWidget(), SummaryPanel | RulePanel))
         if chosen is None:
             self.banner.show_error(session.choice_error)
             self.header.subtitle.setText(self.purpose)

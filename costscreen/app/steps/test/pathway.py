@@ -124,7 +124,7 @@ class SpreadPlot(Plot):
         panel.addItem(
             pg.InfiniteLine(
                 mean,
-                pen=pg.mkPen(theme.text, dash=[4, 3]),
+                pen=self.pen(theme.text, dash=[4, 3]),
                 label=f"Mean {amount(mean)}",
                 labelOpts={"position": 0.96, "color": theme.text},
             )

@@ -11,10 +11,7 @@ from costscreen.export.words import amount
 from costscreen.export.words.rule import QUESTION_HEADINGS, question_rows
 from costscreen.screens import Flowchart, ScreeningTest, StagedScore
 
-_POINTS_ELSEWHERE = (
-    "Each answer's points are in the workbook, which adds them up. For points that can be added "
-    "by hand, tick “Whole-number score card” in the Design step and run again."
-)
+_POINTS_ELSEWHERE = "Each answer's points are in the workbook, which adds them up."
 
 
 class RulePanel(Panel):
@@ -26,8 +23,9 @@ class RulePanel(Panel):
         self.steps = RowsModel(self)
         self._table = TableView(self.steps, "What to collect")
         self._table.setWordWrap(True)
+        self._table.setMinimumHeight(200)
         self._table.horizontalHeader().setResizeContentsPrecision(-1)
-        self._table.horizontalHeader().setMaximumSectionSize(440)
+        self._table.horizontalHeader().setMaximumSectionSize(520)
         self._table.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 10)
         self._table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._note = Label(role="muted", wrap=True)

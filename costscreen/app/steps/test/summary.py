@@ -1,14 +1,13 @@
 """The test at a glance: what it finds, what it costs and saves, and what it asks."""
 
-from PySide6.QtWidgets import QGridLayout, QProgressBar
+from PySide6.QtWidgets import QGridLayout
 
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.panel import Panel
-from costscreen.app.widgets import Card, Label, clear, column, plain_tip, row, scrolling
+from costscreen.app.widgets import Card, Label, ShareBar, clear, column, plain_tip, row, scrolling
 from costscreen.export.words import FigureLine, cost_words
 
 _HEADLINES = ("Sensitivity", "Specificity", "Balanced accuracy", "Mean cost a person")
-_BAR_STEPS = 1000
 
 
 class SummaryPanel(Panel):
@@ -64,11 +63,9 @@ class SummaryPanel(Panel):
         clear(self._bars)
         for at, (name, cost) in enumerate(costs.items()):
             if cost is not None:
-                bar = QProgressBar()
+                bar = ShareBar(name)
                 bar.setProperty("role", "amount-other" if at else "amount")
-                bar.setTextVisible(False)
-                bar.setRange(0, _BAR_STEPS)
-                bar.setValue(round(_BAR_STEPS * min(1, cost / (saving.everything or 1))))
+                bar.put(min(1, cost / (saving.everything or 1)))
                 total = cost_words(round(100 * cost, 0 if cost >= 0.5 else 2), chosen.words.unit)
                 role = "" if at else "strong"
                 for place, part in enumerate((Label(name, role), bar, Label(total, role))):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 
 from costscreen.app.theme import colours
-from costscreen.app.widgets.plot import Plot
+from costscreen.app.widgets.plot import Plot, percent_ticks
 from costscreen.evidence.blocks import Axis, Chart, Series
 
 _HEIGHT, _PICTURE_HEIGHT, _ROW_HEIGHT = 330, 230, 22
@@ -67,7 +67,7 @@ class ChartPlot(Plot):
         elif not self.chart.picture:
             own.setLabel(html.escape(axis.label), color=colours().muted)
         if axis.percent:
-            own.tickStrings = lambda values, *_: [f"{100 * each + 0.0:.4g}%" for each in values]
+            own.tickStrings = percent_ticks
 
     def _item(self, series: Series, colour: str) -> pg.GraphicsObject:
         x, y = np.array(series.points).T
@@ -77,7 +77,7 @@ class ChartPlot(Plot):
         if series.mark in ("dots", "rings"):
             fill = colour if series.mark == "dots" else colours().card
             size = 13 if self.chart.picture else 8
-            return pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=pg.mkPen(colour, width=2))
+            return pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=self.pen(colour, 2))
         dash = Qt.PenStyle.DashLine if series.mark == "dashed" else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=2.2 if series.mark == "line" else 1.3, style=dash)
+        pen = self.pen(colour, 2.2 if series.mark == "line" else 1.3, style=dash)
         return pg.PlotCurveItem(x, y, pen=pen, connect="pairs" if series.mark == "spans" else "all")

@@ -9,14 +9,23 @@ from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.test.evidence.view import SectionsView
-from costscreen.app.widgets import Banner, Label, PageHeader, button, column, row
-from costscreen.app.widgets.fields import ChoiceField
+from costscreen.app.widgets import (
+    Banner,
+    Label,
+    PageHeader,
+    Picker,
+    button,
+    column,
+    numbered,
+    row,
+    size_window,
+)
 from costscreen.cohort import Outcome, outcome_classes
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
 from costscreen.export import SavedScreen, load_saved_screen
 from costscreen.export.checking import Checked, check_records, write_check
-from costscreen.records import SUFFIXES, Records, read_records
+from costscreen.records import Records, read_records
 
 _AS_DESIGNED, _NO_OUTCOME = "As when the test was designed", "None: check cost and drift only"
 _PURPOSE = "Give a test next year's records, or another home's, and see whether it still holds."
@@ -29,7 +38,7 @@ class CheckDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Check on new records")
-        self.resize(980, 660)
+        size_window(self, 980, 660)
         chosen = session.chosen
         self._saved = SavedScreen(chosen.choice.test, chosen.evidence) if chosen else None
         self._read: _Read | None = None
@@ -39,14 +48,14 @@ class CheckDialog(QDialog):
         )
         self._test_name = Label("The chosen test" if chosen else "None yet", wrap=True)
         self._records_name = Label("None yet", wrap=True)
-        self.outcome, self.banner, self.view = ChoiceField({}), Banner(), SectionsView()
-        self.outcome.setAccessibleName("The outcome")
-        self.outcome.activated.connect(lambda _: self._check())
+        self.outcome = Picker("The outcome", lambda _: self._check())
+        self.banner, self.view = Banner(), SectionsView()
         self.save = button("Save the findings…", self._save)
         self.open_test = button("Open a saved test…", self._open_test)
         self.open_records = button("Choose records…", self._open_records, "primary")
         header = PageHeader(self.windowTitle(), _PURPOSE)
         header.buttons.addWidget(self.save)
+        header.buttons.addWidget(button("Close", self.reject))
         inputs = row(
             self.open_test,
             (self._test_name, 1),
@@ -69,8 +78,7 @@ class CheckDialog(QDialog):
             )
 
     def _open_records(self) -> None:
-        kinds = f"Records ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
-        if path := dialogs.file_to_open(self, "Choose the new records", kinds):
+        if path := dialogs.table_to_open(self, "Choose the new records"):
             self._records_name.setText(path.name)
             self._take_records(None)
             self.banner.say(f"Reading {path.name}…")
@@ -84,9 +92,8 @@ class CheckDialog(QDialog):
 
     def _take_records(self, read: _Read | None) -> None:
         self._read = read
-        self.outcome.clear()
-        self.outcome.addItems([_AS_DESIGNED, _NO_OUTCOME])
-        self.outcome.addItems([f"{o.column} = {o.positive[0]}" for o in (read[1] if read else ())])
+        columns = [f"{o.column} = {o.positive[0]}" for o in (read[1] if read else ())]
+        self.outcome.offer(numbered([_AS_DESIGNED, _NO_OUTCOME, *columns]), 0)
         self._check()
 
     def _check(self) -> None:

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Chosen, Session
-from costscreen.app.steps.design.runs import run_name
+from costscreen.app.steps.design.runs import run_choices
 from costscreen.app.steps.test.evidence.view import SectionsView
 from costscreen.app.steps.test.panel import Panel
-from costscreen.app.widgets import Banner, Label, column, row
-from costscreen.app.widgets.fields import ChoiceField
+from costscreen.app.widgets import Banner, Label, Picker, column, numbered, row
 from costscreen.common.errors import InputError
 from costscreen.evidence.comparison import Entrant, comparison_of
 from costscreen.evidence.phrases import cost_words
@@ -29,7 +28,7 @@ class ComparePanel(Panel):
         # The run to compare the next chosen test with.
         self.against: Run | None = None
         self.first, self.second = (
-            _Picker(name, session, self._compare) for name in ("First", "Second")
+            _Side(name, session, self._compare) for name in ("First", "Second")
         )
         self.view, self.banner = SectionsView(), Banner()
         self.setLayout(column(self.first, self.second, self.banner, (self.view, 1)))
@@ -67,17 +66,15 @@ def _nearest_rival(chosen: Chosen) -> Point | None:
     return min(rivals, key=lambda rival: rival[0])[1] if rivals else None
 
 
-class _Picker(QWidget):
+class _Side(QWidget):
     """A run, and its chosen test or any point on its curves."""
 
     def __init__(self, name: str, session: Session, on_pick: Callable[[], None]) -> None:
         super().__init__()
         self._session, self._study = session, session.study
         self._points: list[tuple[Curve, Point]] = []
-        self.run, self.test, label = ChoiceField({}), ChoiceField({}), Label(name)
-        self.run.setAccessibleName(f"The {name.lower()} test's run")
-        self.test.setAccessibleName(f"The {name.lower()} test")
-        self.run.activated.connect(lambda _: self._list_points())
+        self.run = Picker(f"The {name.lower()} test's run", lambda _: self._list_points())
+        self.test, label = Picker(f"The {name.lower()} test"), Label(name)
         for each in (self.run, self.test):
             each.activated.connect(lambda _: on_pick())
         label.setFixedWidth(self.fontMetrics().horizontalAdvance("Second") + 8)
@@ -86,9 +83,7 @@ class _Picker(QWidget):
     def put(self, run: Run, point: Point | None = None) -> None:
         self._study = self._session.study
         runs = [each.run for each in self._study.runs]
-        self.run.clear()
-        self.run.addItems([run_name(at, each) for at, each in enumerate(runs)])
-        self.run.setCurrentIndex(runs.index(run))
+        self.run.offer(run_choices(self._study), runs.index(run))
         self._list_points()
         self.test.setCurrentIndex([None, *(each for _, each in self._points)].index(point))
 
@@ -103,8 +98,7 @@ class _Picker(QWidget):
     def _list_points(self) -> None:
         run = self._study.runs[self.run.currentIndex()].run
         self._points = [(curve, point) for curve in run.curves for point in curve.points]
-        self.test.clear()
-        self.test.addItems(["The chosen test", *(_name(*each) for each in self._points)])
+        self.test.offer(numbered(["The chosen test", *(_name(*each) for each in self._points)]), 0)
 
 
 def _name(curve: Curve, point: Point) -> str:

@@ -4,8 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.session import Session
-from costscreen.app.widgets import Banner, Label, button, column, row
-from costscreen.app.widgets.fields import ChoiceField
+from costscreen.app.widgets import Banner, Label, Picker, button, column, row
 from costscreen.cohort.sheet import Use
 from costscreen.records.words import Headings
 from costscreen.validation import Run
@@ -20,8 +19,7 @@ class ForcingBar(QWidget):
         self._session = session
         self._before: Run | None = None
         self._listed: object = None
-        self.item, self.banner = ChoiceField({}), Banner()
-        self.item.setAccessibleName("The item to force")
+        self.item, self.banner = Picker("The item to force"), Banner()
         self.force_in = button("Force in and rerun", lambda: self._force("always"))
         self.force_out = button("Force out and rerun", lambda: self._force("never"))
         controls = row(Label("Item"), (self.item, 1), self.force_in, self.force_out, None)
@@ -33,7 +31,7 @@ class ForcingBar(QWidget):
         session = self._session
         assert session.chosen is not None
         sheet, title = session.inputs.question.costs, self.item.currentText()
-        at = Headings(sheet.features, "The cost sheet").position(self.item.currentData())
+        at = Headings(sheet.features, "The cost sheet").position(self.item.value)
         before, side = session.chosen.run, "in" if use == "always" else "out"
         session.edit_question(
             f"Force {title} {side}", costs=sheet.with_use([sheet.features[at]], use)
@@ -48,9 +46,9 @@ class ForcingBar(QWidget):
         session, chosen = self._session, self._session.chosen
         if chosen and chosen is not self._listed:
             self._listed, test = chosen, chosen.choice.test
-            self.item.clear()
-            for item in dict.fromkeys((*test.screen.items, *range(len(test.features)))):
-                self.item.addItem(test.features[item].title, test.features[item].name)
+            used_first = dict.fromkeys((*test.screen.items, *range(len(test.features))))
+            items = [(test.features[at].title, test.features[at].name) for at in used_first]
+            self.item.offer(items, items[0][1])
         # From stale inputs, the two runs would differ by more than the one item.
         ready = bool(chosen and session.cohort) and not (session.stale or session.live.busy)
         for each in (self.force_in, self.force_out):

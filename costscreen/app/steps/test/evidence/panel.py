@@ -1,7 +1,7 @@
 """The Evidence tab: a list of topics, and the one that is picked."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from costscreen.app.session import Chosen, Session
 from costscreen.app.steps.test.evidence.chart import ChartPlot
@@ -9,8 +9,15 @@ from costscreen.app.steps.test.evidence.explorer import RocExplorer
 from costscreen.app.steps.test.evidence.forcing import ForcingBar
 from costscreen.app.steps.test.evidence.view import SectionsView
 from costscreen.app.steps.test.panel import Panel
-from costscreen.app.widgets import Label, Placeholder, column, plain_caption, row
-from costscreen.app.widgets.fields import NumberField
+from costscreen.app.widgets import (
+    Label,
+    NumberField,
+    Placeholder,
+    column,
+    menu_button,
+    plain_caption,
+    row,
+)
 from costscreen.evidence.benefit import benefit_section
 from costscreen.evidence.cutoffs import cutoffs_section
 from costscreen.evidence.items import items_section
@@ -34,9 +41,8 @@ class EvidencePanel(Panel):
         self.prevalence.edited.connect(lambda share: live.assume(prevalence=share))
         self.referral_cost = NumberField(0.001, if_blank="Collecting everything")
         self.referral_cost.edited.connect(lambda cost: live.assume(referral_cost=cost))
-        self.group_by, self.columns = QPushButton("Group people by"), QMenu(self)
-        self.group_by.setProperty("role", "menu")
-        self.group_by.setMenu(self.columns)
+        self.group_by = menu_button("Group people by")
+        self.columns = self.group_by.menu()
         self.columns.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.columns.aboutToShow.connect(self.fill_columns)
         self.forcing = ForcingBar(session)

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
@@ -14,7 +13,7 @@ from costscreen.app.session import Session
 from costscreen.app.steps.screen.file_page import FilePage
 from costscreen.app.steps.screen.resident import ResidentPage
 from costscreen.app.steps.step import Status, Step
-from costscreen.app.widgets import button
+from costscreen.app.widgets import Picker, add_action, button, numbered
 from costscreen.export import Screened, load_screen
 from costscreen.records import SUFFIXES
 from costscreen.screens import ScreeningTest
@@ -22,6 +21,9 @@ from costscreen.study import UnsavedScreen
 from costscreen.study.rebuilding import rebuild_test
 from costscreen.validation import Choice, Curve, Point
 
+_NEEDS_RECORDS = (
+    "A study keeps no resident's record, so this test must be made again from the file."
+)
 _STALE = "This test was designed before the latest changes to the study. Run again to update it."
 
 
@@ -35,6 +37,7 @@ class _Offer:
 
 class ScreenStep(Step):
     title = "Screen"
+    manual = "screening"
     purpose = (
         "Give the test to one resident, or to a whole file. Nothing here is kept in the study."
     )
@@ -47,11 +50,9 @@ class ScreenStep(Step):
         self._offers: list[_Offer] = []
         self._rebuilt: dict[ScreeningTest, ScreeningTest] = {}
         self._problem = ""
-        self.tests = QComboBox()
-        self.tests.setAccessibleName("The test in use")
-        self.tests.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tests = Picker("The test in use", lambda _: self._use())
+        self.tests.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.tests.setMaximumWidth(340)
-        self.tests.activated.connect(self._use)
         self.header.buttons.addWidget(self.tests)
         self.header.buttons.addWidget(button("Open a saved test…", self._choose_saved))
         self.resident, self.file = ResidentPage(), FilePage()
@@ -64,9 +65,10 @@ class ScreenStep(Step):
         self.body.addWidget(self.pages, 1)
         self.body.addStretch()
         self.runner.ended.connect(self._show_state)
-        self.personalising = QAction("Does personalising help here?", self)
-        self.personalising.triggered.connect(self._try_personalising)
-        self.addAction(self.personalising)
+        session.was_reset.connect(self._forget)
+        self.personalising = add_action(
+            self, "Does personalising help here?", self._try_personalising
+        )
 
     def status(self) -> Status:
         if self.session.choosing:
@@ -99,6 +101,13 @@ class ScreenStep(Step):
             self.pages.setCurrentWidget(self.file)
             self.file.screen_source(path)
 
+    def _forget(self) -> None:
+        """One study's residents must not turn up in the next."""
+        self.resident.clear()
+        self.file.screen_source(None)
+        self._choice = None
+        self._offer([], 0)
+
     def _choose_saved(self) -> None:
         if path := dialogs.file_to_open(self, "Open a saved test", "Saved tests (*.json)"):
             self.open_file(path)
@@ -109,9 +118,7 @@ class ScreenStep(Step):
 
     def _offer(self, offers: list[_Offer], position: int) -> None:
         self._offers = offers
-        self.tests.clear()
-        self.tests.addItems([offer.title for offer in offers])
-        self.tests.setCurrentIndex(position)
+        self.tests.offer(numbered(offer.title for offer in offers), position)
         self._use()
 
     def _use(self) -> None:
@@ -122,7 +129,11 @@ class ScreenStep(Step):
             test = self._rebuilt.get(offer.test, offer.test)
             if isinstance(test.screen, UnsavedScreen) and shown and offer.place:
                 work = partial(rebuild_test, shown, *offer.place)
-                self.runner.start(work, partial(self._ready, offer), self._failed)
+                self.runner.start(
+                    work,
+                    partial(self._ready, offer),
+                    lambda why: self._failed(f"{_NEEDS_RECORDS} {why}"),
+                )
             else:
                 self._ready(offer, test)
         self._show_state()
