@@ -105,7 +105,11 @@ def code_like(
             unknown[:, at] = coded.cells.spread(coded.unknown | (coded.faults != Fault.NONE))
     unticked = _unticked(found)
     values[:, unticked] = 0
-    empty = [c.column.name for at, c in enumerate(found) if c and np.isnan(values[:, at]).all()]
+    empty = [
+        c.column.name
+        for at, c in enumerate(found)
+        if c and not len(c.bad_rows) and np.isnan(values[:, at]).all()
+    ]
     if empty and len(records) >= FEWEST and not part_filled:
         warnings.append(f"Nobody in {records.name} has an answer for {some_of(empty)}.")
     ticks = [

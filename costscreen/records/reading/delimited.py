@@ -42,7 +42,10 @@ def read_delimited(content: bytes, source: Source, progress: Progress) -> Grid:
         separator = separator or max(_SEPARATORS, key=lambda mark: _regularity(head, mark))
         width = _usual_width(head, separator)[0]
         check_size(name, 1, width)
-        columns, widths = _split(_marking_empty_lines(content), separator, width, name, progress)
+        columns, widths = _split(content, separator, width, name, progress)
+        gappy = not any(cells.codes.all() for cells in columns)
+        if gappy and (marked := _marking_empty_lines(content)) is not content:
+            columns, widths = _split(marked, separator, width, name, lambda done: progress(1))
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"{name} could not be split into cells: a quotation mark may be left open, or it may "
