@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from costscreen.api.outputs import check_outputs, design_outputs
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.live_evidence import Gathered
@@ -54,14 +55,18 @@ class Exporter(QObject):
     def _file(self, title: str, name: str, kinds: str, content: _Export[bytes]) -> None:
         if self._session.chosen is None or self._runner.busy:
             return
-        evidence = self._session.evidence.work()
-        if path := dialogs.file_to_save(self._page, title, name, kinds):
-            self._write(path, evidence, lambda *about: write_file(path, content(*about)))
+        evidence, sources = self._session.evidence.work(), self._session.source_paths
+        if (path := dialogs.file_to_save(self._page, title, name, kinds)) is None:
+            return
+
+        def write(run: Run, choice: Choice, sections: Sequence[Section]) -> None:
+            check_outputs([path], sources)
+            write_file(path, content(run, choice, sections))
+
+        self._write(path, evidence, write)
 
     def _may_fill(self, folder: Path) -> bool:
-        if not any(
-            [*folder.glob("screen.*"), *folder.glob("curve.csv"), *folder.glob("report.pdf")]
-        ):
+        if not any(path.exists() for path in design_outputs(folder)):
             return True
         question = f"{folder.name} already holds an exported test. Replace it?"
         return dialogs.ask(self._page, question, "", ["Replace", "Cancel"]) == "Replace"

@@ -80,6 +80,12 @@ class Session(QObject):
         return self.study.inputs
 
     @property
+    def source_paths(self) -> list[str]:
+        """The files of records behind the study and its runs. Nothing may be saved over them."""
+        plans = (inputs.plan for inputs in self.study.all_inputs)
+        return [source.path for plan in plans if plan for source in plan.sources]
+
+    @property
     def tables(self) -> tuple[Table, ...]:
         """One for each of the plan's sources, or none. They outlast an error in the records."""
         plan, tables = self.inputs.plan, self._tables.value

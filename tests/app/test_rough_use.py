@@ -321,6 +321,6 @@ def test_a_read_only_folder_loses_nothing(workspace, quick_study, idle, answers,
     assert trigger(workspace, "Export workbook…") and trigger(workspace, "Save")
     idle()
     assert workspace.step.exporter.banner.tone == "error"
-    assert "screen.xlsx" in workspace.step.exporter.banner.text
+    assert str(folder) in workspace.step.exporter.banner.text
     assert "study.costscreen" in answers.asked[-1]
     assert workspace.document.modified and workspace.session.study is quick_study

@@ -258,3 +258,20 @@ def test_no_step_scrolls_sideways_on_a_full_hd_screen_at_twice_the_scale(
         assert step.minimumSizeHint().width() + workspace.rail.width() <= workspace.width(), (
             step.title
         )
+
+
+def test_nothing_is_saved_over_the_records(workspace, saved, idle, answers):
+    records = saved.parent / "données" / "people.csv"
+    before = records.read_bytes()
+    workspace.document.open(saved)
+    idle()
+    answers.next = [records, records]
+    menu(workspace, "Export workbook…")
+    idle()
+    assert "would be overwritten" in workspace.step.exporter.banner.text
+    menu(workspace, "Costs")
+    [save] = [b for b in workspace.step.findChildren(QPushButton) if b.text().startswith("Save")]
+    save.click()
+    idle()
+    assert "would be overwritten" in workspace.step.banner.text
+    assert records.read_bytes() == before

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from costscreen.api.outputs import check_outputs
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -33,6 +34,7 @@ from costscreen.cohort import (
     read_survey,
     write_cost_sheet,
 )
+from costscreen.common.progress import Progress
 from costscreen.records import SUFFIXES
 from costscreen.records.numbers import number_text
 from costscreen.records.words import counted
@@ -199,8 +201,14 @@ class CostsStep(LaterStep):
             sheet, words = sheet_to_save(question), f"Saved as {path}."
             if question.index and not any(each.deficit for each in sheet.rows):
                 words += " It marks no deficits, as it cannot hold their rules: the study does."
+            sources = self.session.source_paths
+
+            def write(progress: Progress) -> None:
+                check_outputs([path], sources)
+                write_cost_sheet(sheet, path)
+
             self._saving.start(
-                lambda progress: write_cost_sheet(sheet, path),
+                write,
                 lambda _: self.banner.say(words, "good"),
                 self.banner.show_error,
             )

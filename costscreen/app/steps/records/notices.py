@@ -98,8 +98,13 @@ class PresetNotice(Banner):
             "note",
             ("Use the presets", lambda: self._use(self._proposed(), self._needs_outcome)),
             ("Review…", self.review),
-            ("Not now", self.clear),
+            ("Not now", self._dismiss),
         )
+
+    def _dismiss(self) -> None:
+        self.clear()
+        # The rail asks for the presets to be confirmed while this shows.
+        self._session.changed.emit()
 
     def review(self) -> None:
         if self._found is not None:
