@@ -37,7 +37,7 @@ def take_pictures(scratch: Path) -> None:
         settle()
         path = IMAGES / f"{title.lower()}.png"
         app.window.grab().save(str(path))
-        Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
+        Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
             path, optimize=True
         )
 
