@@ -9,6 +9,7 @@ import json
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from benchmarks.support import design_arguments, print_table, run_parts, timed, 
 SIZES = [(rows, features) for features in (50, 500) for rows in (700, 7_000, 70_000)]
 METHODS = ("genetic", "staged", "icare", "exhaustive", "fact", "opportunistic", "reinforcement")
 FOLDS, EFFORT = 3, "quick"
+# A fit that takes longer is stopped, and reported as over this.
+LIMIT_SECONDS = 60
 
 
 def write_task(folder: Path, rows: int, features: int) -> None:
@@ -61,6 +64,7 @@ def one_fit(folder: Path, method: str) -> dict[str, float]:
     from threadpoolctl import threadpool_limits
 
     from costscreen.cohort import build_cohort
+    from costscreen.common.progress import Cancelled
     from costscreen.records import read_records
     from costscreen.validation import MethodChoice, Settings
     from costscreen.validation.jobs import plan_jobs
@@ -70,8 +74,13 @@ def one_fit(folder: Path, method: str) -> dict[str, float]:
     settings = Settings((MethodChoice(method),), folds=FOLDS, effort=EFFORT, references=False)
     (job,) = plan_jobs(cohort, settings)
     start = time.process_time()
-    with threadpool_limits(1):
-        job.fit(0, lambda done: None, lambda previews: None)
+
+    def within_limit(done: float) -> None:
+        if time.process_time() - start > LIMIT_SECONDS:
+            raise Cancelled
+
+    with threadpool_limits(1), suppress(Cancelled):
+        job.fit(0, within_limit, lambda previews: None)
     return {"seconds": time.process_time() - start}
 
 
@@ -113,7 +122,9 @@ def methods():
         cells = []
         for method in METHODS:
             found, peak = in_fresh_process(one_fit, folder, method)
-            cells.append(f"{found['seconds']:.1f} ({found['seconds'] / least:.0f}x), {peak:.0f} MB")
+            seconds = f"{found['seconds']:.1f} ({found['seconds'] / least:.0f}x)"
+            seconds = f"over {LIMIT_SECONDS}" if found["seconds"] > LIMIT_SECONDS else seconds
+            cells.append(f"{seconds}, {peak:.0f} MB")
         return size, f"{least:.2f}", *cells
 
     print_table(["CPU seconds", "baseline", *METHODS], (row(*each) for each in each_size()))

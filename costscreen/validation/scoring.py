@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Floats
+from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, part_of
 from costscreen.screens import Result, Results, ScreeningTest, administer
 from costscreen.stats.intervals import weighted_mean, wilson
@@ -16,6 +17,7 @@ from costscreen.validation.curve import Figures, HeldOut, Point, Stop, Truth
 
 # Enough people to draw a pathway from.
 _OWN_ROWS = 10_000
+_BATCH = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +47,30 @@ class Trial:
 
 
 def try_tests(tests: Sequence[ScreeningTest], values: Floats, progress: Progress) -> list[Trial]:
-    """A trial for each test. A test that serves several budgets is given once."""
-    trials: dict[ScreeningTest, Trial] = {}
-    for position, test in enumerate(tests):
-        if test not in trials:
-            part = part_of(progress, position / len(tests), (position + 1) / len(tests))
-            trials[test] = Trial.of(administer(test, values, progress=part))
+    """A trial for each test. A test that serves several budgets is given once.
+
+    Each batch of people takes every test in turn, as tests may remember the steps that they share.
+    """
+    parts: dict[ScreeningTest, list[Trial]] = {test: [] for test in tests}
+    batches = np.array_split(values, -(-len(values) // _BATCH))
+    steps = len(batches) * len(parts)
+    for step, (batch, test) in enumerate(product(batches, parts)):
+        part = part_of(progress, step / steps, (step + 1) / steps)
+        parts[test].append(Trial.of(administer(test, batch, progress=part)))
+    trials = {}
+    for test, found in parts.items():
+        shares = [each.asked_share for each in found]
+        share = np.average(shares, axis=0, weights=[len(batch) for batch in batches])
+        trials[test] = _joined(found, slice(None), share)
     return [trials[test] for test in tests]
+
+
+def _joined(trials: Sequence[Trial], rows: Ints | slice, asked_share: Floats) -> Trial:
+    per_person = ("result", "risk", "cost", "items", "rounds", "likeliest")
+    return Trial(
+        **{name: np.concatenate([getattr(t, name) for t in trials])[rows] for name in per_person},
+        asked_share=asked_share,
+    )
 
 
 def measure(cohort: Cohort, trial: Trial) -> tuple[HeldOut, Figures]:
@@ -81,11 +100,7 @@ def pool_point(
 ) -> Point:
     """`folds` are the held-out trials in fold order; `own` is `test` on its training rows."""
     rows = np.argsort(np.argsort(truth.fold, kind="stable"))
-    per_person = ("result", "risk", "cost", "items", "rounds", "likeliest")
-    pooled = Trial(
-        **{name: np.concatenate([getattr(f, name) for f in folds])[rows] for name in per_person},
-        asked_share=np.stack([fold.asked_share for fold in folds]),
-    )
+    pooled = _joined(folds, rows, np.stack([fold.asked_share for fold in folds]))
     held_out, figures = measure(cohort, pooled)
     pathway = () if own is None else _pathway(own)
     if own is not None:

@@ -18,7 +18,7 @@ Ranking = Callable[[Case, Floats], Floats]
 
 # Nobody goes on who is this many times farther from the cut-off than the rest could move them.
 _SETTLED = 3.0
-# About 50 MB. A full memo keeps what it has: the early steps, which most budgets share.
+# About 50 MB. A full memo starts afresh, as validation is by then at other people.
 _MOST_REMEMBERED = 250_000
 _NEARLY_FREE = 1e-9
 
@@ -63,8 +63,9 @@ class Adviser:
             people = list(new.values())
             steps = self._work_out(Known(known.values[people], known.asked[people]))
             found.update(zip(new, steps, strict=True))
-            if len(self._memo) < _MOST_REMEMBERED:
-                self._memo.update(zip(new, steps, strict=True))
+            if len(self._memo) > _MOST_REMEMBERED:
+                self._memo = {}
+            self._memo.update(zip(new, steps, strict=True))
         score, feature, value = np.array([found[key] for key in keys], float).reshape(-1, 3).T
         return Advice(score, feature.astype(np.int64), value)
 
