@@ -79,7 +79,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         (COPIES, int((~counted).sum())),
         (NO_INDEX if question.index else NO_OUTCOME, int(counted.sum()) - len(rows)),
     )
-    records = without_personal(records)
+    records = without_personal(records, question.named_answers)
     dropped = _unsafe(records, candidates, roles, derived, rows)
     kept = [row for row in candidates if row.feature not in dropped]
     if not kept:

@@ -10,12 +10,14 @@ import numpy as np
 from costscreen.cohort.build import COPIES, NO_INDEX, NO_OUTCOME, build_cohort
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.leaks import Tally, is_strong
+from costscreen.cohort.outcome import RARE_CLASS
 from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
 from costscreen.cohort.sample_size import parameters_of, people_needed
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records import Records, fold
+from costscreen.records.personal import ANY_OTHER
 from costscreen.records.words import listed, plain
 from costscreen.stats.disclosure import FEWEST
 
@@ -171,9 +173,17 @@ def _rare_answers(records: Records, cohort: Cohort) -> Iterator[Finding]:
     if names := [c.name for c in cohort.features if c.levels != records.column(c.name).levels]:
         message = (
             f"Answers that fewer than {FEWEST} rows hold could identify someone, "
-            f"so they are read as blank in {listed(names)}."
+            f'so they count together as "{ANY_OTHER}" in {listed(names)}.'
         )
         yield Finding("rare_answers", "note", message, tuple(names))
+    target = cohort.target
+    if unnamed := [name for name in target.classes if name.startswith(RARE_CLASS)]:
+        message = (
+            f'An answer to "{target.name}" that fewer than {FEWEST} rows hold could identify '
+            f"someone, so it is shown as {listed(unnamed)}. Those people count as "
+            f"{target.negative_name}. If they should be found, name the answer as positive."
+        )
+        yield Finding("rare_outcome", "note", message)
 
 
 def _information_filter(cohort: Cohort) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from costscreen.records.personal import personal_among
 from costscreen.records.words import find_answers, listed, plain, yes_or_no
 
 MOST_CLASSES = 20
+RARE_CLASS = "rare answer"
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,11 @@ def label_by_column(records: Records, outcome: Outcome) -> tuple[Target, Ints]:
             f"{place} is positive for {'everyone' if all(positive) else 'nobody'}. "
             f"Choose some, but not all, of {listed(classes, MOST_CLASSES)}."
         )
-    personal = personal_among(records, classes)
-    classes = tuple(f"rare answer {at}" if c in personal else c for at, c in enumerate(classes, 1))
+    # The two sides of an outcome, the steps of a scale and what the analyst named are no names.
+    unreviewed = len(classes) > 2 and column.kind != "ordered" and not column.instrument
+    others = [name for name, is_positive in zip(classes, positive, strict=True) if not is_positive]
+    personal = personal_among(records, others if unreviewed else ())
+    classes = tuple(f"{RARE_CLASS} {at}" if c in personal else c for at, c in enumerate(classes, 1))
     target = Target(column.title, classes, positive, *_names(column, classes, positive))
     return target, np.where(codes < 0, -1, np.searchsorted(present, codes))
 

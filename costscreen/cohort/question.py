@@ -19,3 +19,12 @@ class Question:
     facility_column: str | None = None
     # Keep copies of a row. They then count as one person, and stay in one fold.
     keep_copies: bool = False
+
+    @property
+    def named_answers(self) -> list[str]:
+        """The answers that the analyst chose as positive, or as signs of a deficit."""
+        named = list(self.outcome.positive if self.outcome else ())
+        for deficit in self.index.deficits if self.index else ():
+            for sign in deficit.signs:
+                named += [*sign.levels, *dict(sign.grades)]
+        return named

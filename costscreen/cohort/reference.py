@@ -1,12 +1,12 @@
 """How the outcome was decided, kept with a test so that new records are judged alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from costscreen.cohort.index import FrailtyIndex
 from costscreen.cohort.outcome import Outcome
 from costscreen.cohort.question import Question
 from costscreen.records import Column, Records
-from costscreen.records.personal import without_personal
+from costscreen.records.personal import ANY_OTHER, without_personal
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class Reference:
         names = [question.outcome.column] if question.outcome else []
         for deficit in question.index.deficits if question.index else ():
             names += deficit.columns
-        shareable = without_personal(records)
-        columns = tuple(dict.fromkeys(shareable.column(name) for name in names))
+        shareable = without_personal(records, question.named_answers)
+        # An outcome is never guessed, so an answer that is not listed stops a check.
+        columns = tuple(
+            replace(column, levels=tuple(each for each in column.levels if each != ANY_OTHER))
+            for column in dict.fromkeys(map(shareable.column, names))
+        )
         return cls(question.outcome, question.index, columns)

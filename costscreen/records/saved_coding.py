@@ -13,7 +13,7 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.column import Column
-from costscreen.records.personal import may_identify
+from costscreen.records.personal import ANY_OTHER, may_identify, with_others
 from costscreen.records.prepare import PathOrPlan, blank_note, read_records, tick_note
 from costscreen.records.records import Records, problem_at, refuse_bad_cells
 from costscreen.records.rows import age_column
@@ -98,6 +98,12 @@ def code_like(
         progress(0.9 + 0.1 * at / len(found))
         if coded is not None:
             _refuse_other_coding(coded)
+            coded, common = with_others(coded)
+            if common:
+                warnings.append(
+                    f'{coded.file}, column "{coded.column.name}": the test does not list '
+                    f'{listed(common)}, common here and read as "{ANY_OTHER}".'
+                )
             warnings += _unusable_answers(coded) + _other_unit(coded)
             if coded.column.name not in records:
                 warnings.append(f'"{coded.column.name}" was worked out from the date of birth.')

@@ -7,9 +7,11 @@ from costscreen.cohort import (
     CostSheet,
     Question,
     build_cohort,
+    check_question,
     example_question,
     outcome_classes,
 )
+from costscreen.cohort.reference import Reference
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Cancelled
 
@@ -93,3 +95,30 @@ def test_a_build_can_be_cancelled(ask, residents):
 def test_a_question_survives_json():
     question = example_question()
     assert msgspec.json.decode(msgspec.json.encode(question), type=Question) == question
+
+
+@pytest.mark.parametrize(
+    ("answers", "positive"),
+    [
+        (["Robust", "Housebound"], ("housebound",)),
+        (["Housebound", "Robust"], ("housebound",)),
+        (["Negative", "Positive"], ("positive",)),
+        (["Robust", "Slowing", "Housebound"], ("housebound",)),
+        (["Mild", "Moderate", "Severe"], ("moderate",)),
+    ],
+)
+def test_a_class_of_one_person_keeps_its_name(build, residents, answers, positive):
+    states = [answers[-1], *np.resize(answers[:-1], len(residents) - 1)]
+    cohort = build(residents.assign(frail=states), positive=positive)
+    assert sorted(cohort.target.classes) == sorted(answers)
+    assert cohort.target.classes[cohort.labels[0]] == answers[-1]
+
+
+def test_a_stray_outcome_is_counted_unnamed_and_reported(ask, residents):
+    states = ["ask Ann Oak", "Housebound", *np.resize(["Robust", "Slowing"], len(residents) - 2)]
+    records, question = ask(residents.assign(frail=states), positive=("housebound", "slowing"))
+    cohort = build_cohort(records, question)
+    assert list(cohort.positive[:2]) == [False, True] and "Oak" not in str(cohort.target)
+    assert "rare_outcome" in [finding.name for finding in check_question(records, question)]
+    [saved] = Reference.of(question, records).columns
+    assert saved.levels == ("Housebound", "Robust", "Slowing")

@@ -71,7 +71,7 @@ def test_nothing_touches_the_network(study):
 
 def test_the_console_names_nobody(study):
     assert "Resident ID is not on a list" in study.printed["design"]
-    assert "a rare answer is not one of the answers" in study.printed["apply"]
+    assert "Any other answer" in study.printed["design"]
     assert leaks((name, text.encode()) for name, text in study.printed.items()) == {}
 
 

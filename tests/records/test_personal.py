@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from costscreen.records import Column, code_like, records_from_frame
-from costscreen.records.personal import personal_among, without_personal
+from costscreen.records.personal import ANY_OTHER, personal_among, without_personal
 
 
 def records_with(wings, **others):
@@ -27,10 +27,28 @@ def test_a_name_is_personal_however_many_rows_the_resident_has():
     assert personal_among(records, ["Ann Oak"]) == {"Ann Oak"}
 
 
-def test_a_rare_answer_is_blank_in_design_exactly_as_it_is_when_the_test_is_used():
-    records = records_with(["Ann Oak", "Fay Elm", *["East", "West"] * 60])
+WINGS = Column("Wing", "category", ("East", "West", ANY_OTHER))
+
+
+@pytest.mark.parametrize("pairs", [14, 60])
+def test_rare_answers_are_one_answer_in_design_and_in_use_with_no_warning(pairs):
+    records = records_with(["Ann Oak", "Fay Elm", "?", *["East", "West"] * pairs])
     shareable = without_personal(records)
-    assert shareable.columns == (Column("Wing", "category", ("East", "West")),)
-    np.testing.assert_array_equal(shareable.values("Wing"), [np.nan, np.nan, *[0, 1] * 60])
-    in_use = code_like(records, shareable.columns).values[:, 0]
-    np.testing.assert_array_equal(shareable.values("Wing"), in_use)
+    assert shareable.column("Wing").levels == WINGS.levels
+    np.testing.assert_array_equal(shareable.values("Wing"), [2, 2, np.nan, *[0, 1] * pairs])
+    in_use = code_like(records, shareable.columns)
+    np.testing.assert_array_equal(shareable.values("Wing"), in_use.values[:, 0])
+    assert in_use.warnings == ()
+
+
+def test_an_unlisted_answer_that_is_common_in_new_records_is_reported():
+    coded = code_like(records_with(["East", "West", "North"] * 10), [WINGS])
+    assert list(coded.values[:3, 0]) == [0, 1, 2]
+    assert '"north", common here' in coded.warnings[0]
+
+
+def test_a_column_coded_another_way_is_not_read_as_other_answers():
+    coded = code_like(records_with(["Left", "Right"] * 15 + ["Ann Oak"]), [WINGS])
+    assert np.isnan(coded.values).all()
+    said = " ".join(coded.warnings)
+    assert '"Left" is not one' in said and "a rare answer is not one" in said and "Oak" not in said
