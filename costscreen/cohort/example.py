@@ -90,10 +90,9 @@ def write_example_export(path: Path) -> None:
     frame.insert(1, "Name", [f"Resident {number + 1:03}" for number in range(len(frame))])
     frame.insert(3, "Appraised", [f"{date(2020, 1, 1) + timedelta(d):%d/%m/%Y}" for d in days])
     frame["eFI score"] = (count / len(deficits)).round(3)
-    headings = [name.removeprefix("eFI ") if name in deficits else name for name in frame]
     rows = frame.to_numpy(object).tolist()
     title = [["ACFI and clinical summary, all facilities"], [EXAMPLE_NAME], []]
-    table = [*title, headings, *rows[:300], [], *rows[300:], *rows[:3], [], ["Total", len(rows)]]
+    table = [*title, list(frame), *rows[:300], [], *rows[300:], *rows[:3], [], ["Total", len(rows)]]
     write_table(path, "Export", table, heading_row=len(title) + 1)
 
 

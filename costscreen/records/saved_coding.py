@@ -21,6 +21,7 @@ from costscreen.records.words import counted, fold, listed, rows_named, some_of
 from costscreen.stats.disclosure import FEWEST
 
 _WARNINGS_A_COLUMN = 5
+_ABSENT_NAMED = 5
 # Percent against a fraction is 100 times, and grams against kilograms 1,000.
 _OTHER_UNIT = 30
 
@@ -91,7 +92,7 @@ def code_like(
     if absent := [c.name for c, coded in zip(columns, found, strict=True) if coded is None]:
         if not part_filled or len(absent) == len(columns):
             raise InputError(_absent_message(records, absent))
-        warnings.append(f"{records.name} lacks {some_of(absent, 50)}: read as blank.")
+        warnings.append(f"{records.name} lacks {some_of(absent, _ABSENT_NAMED)}: read as blank.")
     values = np.full((len(records), len(columns)), np.nan)
     unknown = np.zeros(values.shape, dtype=bool)
     for at, coded in enumerate(found):
@@ -226,9 +227,10 @@ def _unticked(found: list[CodedColumn | None]) -> list[int]:
 def _absent_message(records: Records, absent: list[str]) -> str:
     named = [
         f'"{name}" (is it "{close}"?)' if (close := records.headings.closest(name)) else f'"{name}"'
-        for name in absent
+        for name in absent[:_ABSENT_NAMED]
     ]
+    more = f" and {len(absent) - len(named):,} more" * (len(absent) > len(named))
     return (
         f"{records.name} lacks {counted(len(absent), 'column')} that the screen needs: "
-        f"{', '.join(named)}. Add or rename the columns, so that the headings match."
+        f"{', '.join(named)}{more}. Add or rename the columns, so that the headings match."
     )

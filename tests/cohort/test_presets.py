@@ -16,7 +16,7 @@ from costscreen.cohort import (
 )
 from costscreen.cohort.presets import preset_named
 from costscreen.common.errors import InputError
-from costscreen.records import ImportPlan, Source, read_records, records_from_frame
+from costscreen.records import ImportPlan, Source, code_like, read_records, records_from_frame
 
 
 def table(headings, answers):
@@ -116,6 +116,8 @@ def test_the_untidy_export_gives_the_example_without_cleaning(tmp_path, suffix):
     np.testing.assert_array_equal(cohort.deficits.scores, tidy.deficits.scores)
     assert cohort.flow.left_out == (("copy of another row", 3),)
     assert [(each.column, each.kind) for each in cohort.dropped] == [("eFI score", "derived")]
+    # So a test designed on the example can screen the export, which ends with three copies.
+    np.testing.assert_array_equal(code_like(path, tidy.features).values[:-3], tidy.values)
 
 
 def test_every_heading_of_the_template_is_recognised(tmp_path):

@@ -39,7 +39,7 @@ def test_each_row_is_coded_the_same_alone_as_in_the_whole_file(shared_data, csv_
         assert_array_equal(alone.values[0], whole[row])
 
 
-def test_missing_columns_are_all_named_or_read_as_blank(csv_file):
+def test_missing_columns_are_named_or_read_as_blank(csv_file):
     path = csv_file("fall,age\n1,80\n")
     with pytest.raises(InputError, match=r'"falls" \(is it "fall"\?\), "Q1"'):
         code_like(path, [FALLS, AGE, RATING])
@@ -88,3 +88,9 @@ def test_one_typed_answer():
     assert np.isnan([code_answer(AGE, ""), code_answer(FALLS, "Unknown")]).all()
     with pytest.raises(InputError, match=r"not one of the answers \(A, B, C\)"):
         code_answer(RATING, "E")
+
+
+def test_many_missing_columns_are_counted_and_few_named(csv_file):
+    columns = [Column(f"item {at}", "number") for at in range(35)]
+    with pytest.raises(InputError, match=r'lacks 35 columns .* "item 4" and 30 more\.'):
+        code_like(csv_file("id,age\nA,80\n"), columns)

@@ -231,7 +231,7 @@ def test_the_practice_export_becomes_a_cohort_through_its_presets(analyst, sessi
     analyst.click(dialog, "Save this mapping…", saved)
     analyst.click(dialog, "Use these presets")
     costs = {row.feature: row.category for row in session.inputs.question.costs.rows}
-    assert [costs[n] for n in ("ACFI 01 Nutrition", "ACFI 02 Mobility", "Falls")] == [
+    assert [costs[n] for n in ("ACFI 01 Nutrition", "ACFI 02 Mobility", "eFI Falls")] == [
         "high",
         "low",
         "high",
