@@ -32,9 +32,9 @@ _AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(
 _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _OLDEST = 125
-_ENOUGH_ROWS = 20
+ENOUGH_ROWS = 20
 HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
-_PAIR_AND_NINE = ({0, 1, 9}, {1, 2, 9})
+PAIR_AND_NINE = ({0, 1, 9}, {1, 2, 9})
 LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)
 _CODES = HIGH_CODES + LOW_CODES
 
@@ -155,7 +155,7 @@ def code_answer(column: Column, text: str) -> float:
 
 def only_says_yes(coded: CodedColumn) -> bool:
     """Whether a yes/no column has many blanks and never a no."""
-    if coded.column.kind != "yes_no" or len(coded.cells) < _ENOUGH_ROWS:
+    if coded.column.kind != "yes_no" or len(coded.cells) < ENOUGH_ROWS:
         return False
     counts = coded.cells.counts
     answers = set(coded.coded[1:][counts[1:] > 0]) & {0, 1}
@@ -233,8 +233,8 @@ def _stand_apart(
     numbers: Floats, codes: tuple[float, ...], answers: Answers, column: Column
 ) -> Flags:
     """The usual codes for a missing value, where they lie far from every other number."""
-    many = len(answers.cells) >= _ENOUGH_ROWS and len(numbers) < 10
-    if codes[0] > 0 and many and set(numbers[~np.isnan(numbers)]) in _PAIR_AND_NINE:
+    many = len(answers.cells) >= ENOUGH_ROWS and len(numbers) < 10
+    if codes[0] > 0 and many and set(numbers[~np.isnan(numbers)]) in PAIR_AND_NINE:
         return numbers == 9
     suspect = np.isin(numbers, codes)
     if column.seen:
@@ -251,7 +251,7 @@ def _stand_apart(
         return suspect & ((numbers[others].min() >= 0) | (numbers < 3 * numbers[others].min()))
     # A lab value has a long tail, so one 88 among a few low values is no sign of a code.
     suspect &= (numbers > 100) | (
-        (counts[others].sum() >= _ENOUGH_ROWS) & ((numbers == 99) | (counts > 1))
+        (counts[others].sum() >= ENOUGH_ROWS) & ((numbers == 99) | (counts > 1))
     )
     times = np.where((counts >= 3) & (numbers > 100), 1.5, 3)
     return suspect & (numbers > times * numbers[others].max())

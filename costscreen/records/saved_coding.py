@@ -23,7 +23,7 @@ from costscreen.stats.disclosure import FEWEST
 _WARNINGS_A_COLUMN = 5
 _ABSENT_NAMED = 5
 # Percent against a fraction is 100 times, and grams against kilograms 1,000.
-_OTHER_UNIT = 30
+OTHER_UNIT = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +173,7 @@ def _other_unit(coded: CodedColumn) -> list[str]:
     (low, usual, high), values = coded.column.seen, coded.values()
     values = values[~np.isnan(values)]
     now = float(np.median(values)) if len(values) else usual
-    if min(now, usual) <= 0 or 1 / _OTHER_UNIT < now / usual < _OTHER_UNIT:
+    if min(now, usual) <= 0 or 1 / OTHER_UNIT < now / usual < OTHER_UNIT:
         return []
     fault = (
         f'{coded.file}, column "{coded.column.name}" holds numbers of about {now:.3g}, but the '

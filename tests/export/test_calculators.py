@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from costscreen.cohort import Costs
+from costscreen.common.errors import InputError
 from costscreen.export import result_words, screen_records
 from costscreen.export.words.phrases import unknown_word
 from costscreen.models.calibration import Calibration
@@ -261,3 +262,52 @@ def test_a_tick_box_column_reads_blank_as_no_until_it_spells_out_a_no(tmp_path):
     made = {name: filled_workbook(run, choice, rows, rows=5) for name, rows in pastes.items()}
     books = recalculate(made, tmp_path)
     assert [books[name].results[1]["Result"] for name in pastes] == ["negative", "positive"]
+
+
+SEEN = (
+    Column("weight", "number", missing_codes=("-1",), seen=(30.0, 70.0, 200.0)),
+    Column("falls", "number", seen=(0.0, 1.0, 20.0)),
+)
+SEEN_TEST = make_test(
+    StagedScore(
+        (Term(0, "ramp", 30, 200, 70), Term(1, "ramp", 0, 20, 1)),
+        (Stage((0, 1), 0, (-0.01, 0.3), Calibration()),),
+    ),
+    features=SEEN,
+    costs=Costs((1, 1)),
+)
+# The rows, and which of them must be checked. The first is also typed into the calculator.
+NUMBERS = {
+    "lone code": ([[999, 1]], [0]),
+    "code as text": ([[70, "99"], [70, 1]], [0]),
+    "low code": ([[-9, 1], [-1, 1]], [0]),
+    "real 99": ([[99, 50], *[[31, 1]] * 6], []),
+    "code among others": ([[999, 1], *[[400, 1]] * 6], [0]),
+    "grams": ([[65000, 1], *[["70000", 2]] * 4, [None, 1]], [0, 1, 2, 3, 4]),
+    "lone grams": ([[65000, 1], [65, 1]], [0]),
+    "pair and nine": ([*[[70, 0], [70, 1]] * 10, [70, 9]], [20]),
+    "real nine": ([*[[70, 0], [70, 1], [70, 3]] * 7, [70, 9]], []),
+}
+
+
+@pytest.fixture(scope="module")
+def number_books(tmp_path_factory):
+    made = {
+        name: filled_workbook(*choice_of(SEEN_TEST), [["weight", "falls"], *rows], rows[0], 30)
+        for name, (rows, _) in NUMBERS.items()
+    }
+    return recalculate(made, tmp_path_factory.mktemp("numbers"))
+
+
+@pytest.mark.parametrize("name", NUMBERS)
+def test_a_number_that_apply_doubts_is_never_scored(number_books, name, tmp_path):
+    (rows, doubted), book = NUMBERS[name], number_books[name]
+    assert [at for at, row in enumerate(book.results) if row["Result"] == "check"] == doubted
+    assert book.calculator["message"].startswith("Correct" if 0 in doubted else "Stop")
+    with (tmp_path / "export.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["weight", "falls"], *rows])
+    try:
+        objects = bool(screen_records(SEEN_TEST, tmp_path / "export.csv").warnings)
+    except InputError:
+        objects = True
+    assert objects == bool(doubted)

@@ -1,18 +1,28 @@
 """Find the test's columns in whatever was pasted, and read each as `apply` reads a file's."""
 
+import numpy as np
+import pyarrow as pa
 from openpyxl import Workbook
 from openpyxl.workbook.defined_name import DefinedName
 
 from costscreen.export.workbook.formulas.model import Model
-from costscreen.export.workbook.formulas.reading import UNKNOWN, tidied, tidy
+from costscreen.export.workbook.formulas.reading import (
+    UNKNOWN,
+    other_unit,
+    tidied,
+    tidy,
+    unlike_design,
+)
 from costscreen.export.workbook.formulas.tables import Cells, Tables
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
-from costscreen.records.coding import HIGH_CODES, LOW_CODES
+from costscreen.records import Column
+from costscreen.records.coding import ENOUGH_ROWS, HIGH_CODES, LOW_CODES, PAIR_AND_NINE
+from costscreen.records.numbers import read_numbers
 from costscreen.records.words import TICKS
+from costscreen.stats.disclosure import FEWEST
 
 # The headings are looked for in this many rows and columns.
 TOP_ROWS, MOST_COLUMNS = 10, 1000
-_FAR = "1E+300"
 
 
 class Pasted:
@@ -124,27 +134,46 @@ class Pasted:
         )
 
     def _suspects(self, bodies: list[str], cells: list[str]) -> list[str]:
-        """When a number such as 999 lies so far from the rest of its column that it is a code."""
-        checks, suspects = self._checks, []
-        codes = checks.row("Usual codes for a missing value", HIGH_CODES + LOW_CODES)
-        for column, body, cell in zip(self._model.columns, bodies, cells, strict=True):
-            if column.kind != "number":
-                suspects.append("FALSE")
-                continue
-            others = f'IF(ISNUMBER({body}),IF(ISNA(MATCH({body},{codes},0)),{body},""),"")'
-            limits = checks.row(
-                f"Codes are suspect outside: {column.name}",
-                (
-                    WholeArray(f"IF(COUNT({others})<5,{sign}{_FAR},3*{end}(0,{others}))")
-                    if stated is None
-                    else Formula(sign + _FAR)
-                    for sign, end, stated in (("-", "MIN", column.low), ("", "MAX", column.high))
-                ),
-            )
-            number = f"VALUE({cell})"
-            apart = f"OR({number}<{limits[0]},{number}>{limits[1]})"
-            suspects.append(f"IFERROR(AND(MATCH({number},{codes},0)>0,{apart}),FALSE)")
-        return suspects
+        """When the rest of its column shows a number to be a code, or in another unit."""
+        return [
+            self._suspect(column, body, f"VALUE({cell})") if column.kind == "number" else "FALSE"
+            for column, body, cell in zip(self._model.columns, bodies, cells, strict=True)
+        ]
+
+    def _suspect(self, column: Column, body: str, number: str) -> str:
+        checks, numbers = self._checks, f'IFERROR(VALUE({body}&""),"")'
+        declared = read_numbers(pa.array(["", *column.missing_codes]), ".")
+        usual = (*HIGH_CODES, *LOW_CODES, *declared[~np.isnan(declared)].tolist())
+        codes = checks.row(f"Codes for a missing value: {column.name}", usual)
+        others = f'IF(ISNA(MATCH({numbers},{codes},0)),{numbers},"")'
+        count, median, lowest, highest = (
+            checks.value(f"{name}: {column.name}", WholeArray(f"IFERROR({name}({others}),0)"))
+            for name in ("COUNT", "MEDIAN", "MIN", "MAX")
+        )
+        many = f"{count}>={FEWEST}"
+        faults = [f"IF({many},{other_unit(column, median)},{unlike_design(column, number)})"]
+        if not column.seen:
+            # With no range from design, a code shows by lying far from the rest.
+            ends = (("<", "MIN", lowest, column.low), (">", "MAX", highest, column.high))
+            faults += [
+                f"AND({many},ISNUMBER(MATCH({number},{codes},0)),{number}{past}3*{end}(0,{last}))"
+                for past, end, last, stated in ends
+                if stated is None
+            ]
+        if column.high is None:
+            faults.append(f"AND({number}=9,{self._pair_and_nine(column, others, count)})")
+        return f"IFERROR(OR({','.join(faults)}),FALSE)"
+
+    def _pair_and_nine(self, column: Column, numbers: str, count: str) -> str:
+        """Whether the column holds only two answers and 9."""
+        cases = []
+        for answers in PAIR_AND_NINE:
+            held = [f"SUM(1*({numbers}={answer}))" for answer in sorted(answers)]
+            cases.append(f"({'+'.join(held)}={count})*({'*'.join(held)}>0)")
+        return self._checks.value(
+            f"9 is a code: {column.name}",
+            WholeArray(f"(MAX({self.filled})>={ENOUGH_ROWS})*({'+'.join(cases)})>0"),
+        )
 
 
 def _row(number: int | str) -> str:

@@ -10,7 +10,9 @@ from costscreen.export.workbook.styles import Value
 from costscreen.records import Column
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells as TextCells
-from costscreen.records.coding import CodedColumn, Fault, code_column
+from costscreen.records.coding import HIGH_CODES, LOW_CODES, CodedColumn, Fault, code_column
+from costscreen.records.numbers import number_text
+from costscreen.records.saved_coding import OTHER_UNIT
 from costscreen.records.table import Notation
 from costscreen.records.words import BLANKS, NO, OPPOSITES, YES
 
@@ -19,6 +21,8 @@ UNKNOWN, UNREADABLE, NOT_ASKED = '"unknown"', '"unreadable"', '"not asked"'
 
 _COMMON_WORDS = YES | NO | {"f", "m", "female", "male"} | {w for pair in OPPOSITES for w in pair}
 _OLDEST = 125
+# A lone number this many times beyond the range at design is more likely a slip than real.
+_FAR_BEYOND = 3
 
 
 def tidied(text: str) -> str:
@@ -52,8 +56,8 @@ class Reader:
                 )
             self.spellings.append(written[table])
 
-    def code(self, position: int, cell: str, if_empty: str, suspect: str = "FALSE") -> str:
-        """`suspect` is a condition under which a number is unreadable though in range."""
+    def code(self, position: int, cell: str, if_empty: str, suspect: str = "") -> str:
+        """`suspect` is when the rest of its column makes a number unreadable; "" if it is alone."""
         column, spellings, text = self._columns[position], self.spellings[position], tidied(cell)
         # MATCH would take "?" and "*" in an answer for wildcards.
         texts = spellings.texts
@@ -63,7 +67,7 @@ class Reader:
             number = f"IF(ISNUMBER({cell}),{cell},VALUE({text}))"
             # VALUE alone would read "1/2" as a date.
             plain = f'OR(ISNUMBER({cell}),IFERROR(VALUE({text})&""={text},FALSE))'
-            faults = ",".join([suspect, *_out_of_range(column, number)])
+            faults = ",".join([suspect or unlike_design(column, number), *_faults(column, number)])
             checked = f"IF({plain},IF(OR({faults}),{UNREADABLE},{number}),{UNREADABLE})"
             coded = f"IF({found}>0,{UNKNOWN},{checked})"
         return f'IF(ISERROR({cell}),{UNKNOWN},IF({text}="",{if_empty},{coded}))'
@@ -93,9 +97,34 @@ def _spellings(column: Column) -> tuple[tuple[str, Value], ...]:
     )
 
 
-def _out_of_range(column: Column, number: str) -> list[str]:
+def _faults(column: Column, number: str) -> list[str]:
     limits = (("<", column.low), (">", column.high))
     faults = [f"{number}{beyond}{float(limit)!r}" for beyond, limit in limits if limit is not None]
     if _coded(column, [str(_OLDEST + 1)]).fault(0) == Fault.NOT_AN_AGE:
         faults += [f"{number}>{_OLDEST}", f"AND({number}<0,MOD({number},1)=0)"]
+    if codes := _codes_for_missing(column):
+        faults.append(f"ISNUMBER(MATCH({number},{{{','.join(codes)}}},0))")
     return faults
+
+
+def _codes_for_missing(column: Column) -> list[str]:
+    """The usual codes, such as 999, that `apply` reads as blank even in a single row."""
+    codes = [number_text(code) for code in HIGH_CODES + LOW_CODES]
+    coded = _coded(column, codes)
+    return [code for row, code in enumerate(codes) if coded.fault(row) == Fault.MISSING_CODE]
+
+
+def other_unit(column: Column, number: str) -> str:
+    """Whether a number is on another scale than the test was designed on."""
+    if not column.seen or (usual := column.seen[1]) <= 0:
+        return "FALSE"
+    return f"AND({number}>0,OR({number}>={usual * OTHER_UNIT!r},{number}<={usual / OTHER_UNIT!r}))"
+
+
+def unlike_design(column: Column, number: str) -> str:
+    """`other_unit`, for a number with too few others beside it to show their scale."""
+    if not column.seen:
+        return "FALSE"
+    low, _, high = column.seen
+    beyond = f"OR({number}<{low / _FAR_BEYOND!r},{number}>{high * _FAR_BEYOND!r})"
+    return f"AND({other_unit(column, number)},{beyond})"
