@@ -16,8 +16,8 @@ class StagedOptions:
     rounds: int = option(
         0,
         "Most rounds",
-        "Collect the paid items in at most this many batches. With no limit, or 0, they are asked one"
-        " at a time.",
+        "Collect the paid items in at most this many batches. With no limit, or 0, they are "
+        "asked one at a time.",
         low=0,
         high=4,
         zero="No limit",
