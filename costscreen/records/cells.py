@@ -17,6 +17,7 @@ from costscreen.common.arrays import Flags, Ints
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 _SHORT_LIST = 64
 _HEAD_ROWS = 100
+_WORTH_ABRIDGING, _FEW_WORDS = 8000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +69,12 @@ class Cells:
         used[0] = True
         if used.all():
             return taken
-        renumbered = (np.cumsum(used) - 1).astype(self.codes.dtype)
-        kept = Cells(taken.spread(renumbered), self.texts.filter(used))
+        if used[2:].all():
+            # Usually only the heading goes, and subtracting is far quicker than looking up.
+            codes = taken.codes - (taken.codes != 0)
+        else:
+            codes = taken.spread((np.cumsum(used) - 1).astype(self.codes.dtype))
+        kept = Cells(codes, self.texts.filter(used))
         vars(kept)["counts"] = taken.counts[used]
         return kept
 
@@ -92,9 +97,8 @@ def run_together(texts: pa.Array) -> bytes:
 
 def ends_in(texts: pa.Array, characters: bytes) -> Flags:
     offsets, written = _buffers(texts)
-    wanted = np.zeros(256, dtype=bool)
-    wanted[list(characters)] = True
-    return wanted[written.take(offsets[1:] - 1, mode="clip")] & (offsets[1:] > offsets[:-1])
+    last = written.take(offsets[1:] - 1, mode="clip")
+    return np.any([last == each for each in characters], axis=0) & (offsets[1:] > offsets[:-1])
 
 
 def ends_in_digit(texts: pa.Array) -> Flags:
@@ -126,7 +130,8 @@ def _encode(chunks: Sequence[pa.Array]) -> tuple[NDArray[Any], pa.StringArray]:
     chunks = [c for c in (pa.array([""]), first[:_HEAD_ROWS], first[_HEAD_ROWS:], *rest) if len(c)]
     singles = [_single_characters(chunk) if len(chunk) > _HEAD_ROWS else None for chunk in chunks]
     letters = _distinct(b"".join(filter(None, singles)))
-    hashed = [chunk for chunk, single in zip(chunks, singles, strict=True) if not single]
+    longer = [_abridged(each) for each, single in zip(chunks, singles, strict=True) if not single]
+    hashed = [words for words, _ in longer]
     # Arrow leaves out empty chunks, and the blank keeps this one from being empty.
     alphabet = pa.array([*(chr(letter).strip("\0") for letter in letters), ""], pa.string())
     encoded = pa.chunked_array([*hashed, alphabet]).dictionary_encode()
@@ -134,12 +139,35 @@ def _encode(chunks: Sequence[pa.Array]) -> tuple[NDArray[Any], pa.StringArray]:
     *indices, letter_codes = (chunk.indices.to_numpy() for chunk in encoded.chunks)
     code_of = np.zeros(256, dtype=np.min_scalar_type(len(texts)))
     code_of[letters] = letter_codes[:-1]
-    in_turn = iter(indices)
+    in_turn = (
+        codes if places is None else codes.astype(code_of.dtype).take(places)
+        for codes, (_, places) in zip(indices, longer, strict=True)
+    )
     parts = [
         code_of.take(np.frombuffer(single, np.uint8)) if single else next(in_turn)
         for single in singles
     ]
     return np.concatenate(parts, dtype=code_of.dtype, casting="unsafe")[1:], texts
+
+
+def _abridged(texts: pa.Array) -> tuple[pa.Array, NDArray[np.uint8] | None]:
+    """A few short words, such as Yes and No, and each cell's place among them; or all the cells.
+
+    Words of up to four bytes are compared as whole numbers, three times as fast as hashing them.
+    """
+    offsets, characters = _buffers(texts)
+    if len(texts) < _WORTH_ABRIDGING or (lengths := np.diff(offsets)).max() > 4:
+        return texts, None
+    padded = np.append(characters[: offsets[-1]], np.zeros(4, np.uint8))
+    four_bytes = np.ndarray(len(padded) - 3, "<u4", padded, strides=(1,)).copy()
+    keys = four_bytes.take(offsets[:-1]) << (32 - 8 * lengths).view(np.uint32)
+    firsts = np.sort(np.unique(keys[:_HEAD_ROWS], return_index=True)[1])
+    if len(firsts) > _FEW_WORDS:
+        return texts, None
+    places = np.zeros(len(keys), np.uint8)
+    for place, key in enumerate(keys[firsts], 1):
+        places += (keys == key).view(np.uint8) * np.uint8(place)
+    return (texts.take(firsts), places - 1) if places.all() else (texts, None)
 
 
 def _distinct(characters: bytes) -> list[int]:

@@ -36,10 +36,11 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
             np.isnan(point) | np.isnan(comma) | (point == comma), np.fmin(point, comma), np.nan
         )
     numbers = np.full(len(texts), np.nan)
-    characters = run_together(texts)
-    if not re.search(rb"\d", characters):
+    start = run_together(texts[:_MANY])
+    if not re.search(rb"\d", start) and not re.search(rb"\d", run_together(texts)):
         return numbers
-    if decimal == "." and not characters.translate(None, b"0123456789.-e") and not texts[0].as_py():
+    # The cast refuses any other text, but slowly, so it is tried only after a plain start.
+    if decimal == "." and not start.translate(None, b"0123456789.-e") and not texts[0].as_py():
         with suppress(pa.ArrowInvalid):
             numbers[1:] = texts[1:].cast(pa.float64()).to_numpy()
             return np.where(np.isinf(numbers), np.nan, numbers)

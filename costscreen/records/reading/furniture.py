@@ -152,7 +152,7 @@ def _is_sum(cells: Cells, codes: np.ndarray) -> bool:
     tail = cells.texts.take(codes[-_LAST_ROWS:])
     decimal = decimal_mark_of([tail]) or "."
     *before, last = np.nan_to_num(read_numbers(tail, decimal))
-    if last < np.abs(before).sum() * 0.999:
+    if not last or last < np.abs(before).sum() * 0.999:
         return False
     total = np.nansum(read_numbers(cells.texts, decimal)[codes[:-1]])
-    return bool(last and np.isclose(total, last, rtol=1e-4))
+    return bool(np.isclose(total, last, rtol=1e-4))
