@@ -1,5 +1,7 @@
 """A methods paragraph to adapt, and the TRIPOD+AI items that the software can answer."""
 
+from collections.abc import Iterator
+
 from costscreen.evidence.blocks import Section, Table, Text, note
 from costscreen.evidence.people import sample_size_sentence
 from costscreen.evidence.phrases import cost_words, percent
@@ -18,6 +20,7 @@ _STATISTICS = (
     "usefulness by net benefit with the test's cost."
 )
 _YOURS = "For the authors: "
+_SHORTLIST = 100
 
 
 def methods_section(subject: Subject) -> Section:
@@ -72,7 +75,23 @@ def _predictors(subject: Subject) -> str:
 
 def _design(subject: Subject) -> str:
     titles = [curve.title for curve in subject.run.curves if curve.candidate]
-    return f"Tests were designed over a range of budgets by: {'; '.join(titles)}."
+    designed = f"Tests were designed over a range of budgets by: {'; '.join(titles)}."
+    return " ".join([*_narrowing(subject), designed])
+
+
+def _narrowing(subject: Subject) -> Iterator[str]:
+    if subject.residents and (least := subject.residents.cohort.min_information):
+        yield (
+            "Within each training set, candidates were dropped if their mutual information with "
+            f"the outcome, less that expected by chance, was under {least:g} nats; deficits and "
+            "items that everyone had to be asked were kept."
+        )
+    if len(subject.choice.test.features) > _SHORTLIST:
+        yield (
+            f"Where a training set had over {_SHORTLIST} candidates, about {_SHORTLIST} were "
+            "shortlisted on its rows alone, by mutual information, cost and greedy forward "
+            "selection."
+        )
 
 
 def _validation(subject: Subject) -> str:

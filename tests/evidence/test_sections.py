@@ -11,12 +11,14 @@ from costscreen.evidence.blocks import Table, Text
 from costscreen.evidence.comparison import Entrant, comparison_of, differences
 from costscreen.evidence.cutoffs import cutoffs_section
 from costscreen.evidence.items import items_section, likeness
+from costscreen.evidence.methods import methods_section
 from costscreen.evidence.people import band_name, people_section
 from costscreen.evidence.phrases import percent, share_words
 from costscreen.evidence.practice import counts_table, out_of_100, practice_section
 from costscreen.evidence.sections import gather
 from costscreen.evidence.subgroups import subgroups_section
 from costscreen.evidence.subject import Subject
+from costscreen.methods.shortlist import _WIDEST
 from costscreen.records import Column
 from costscreen.stats.metrics import TwoByTwo
 
@@ -165,3 +167,18 @@ def test_pairing_narrows_the_interval_and_needs_the_same_people(designed):
     assert "less a person" in comparison_of(chosen, rival).lead
     assert "unpaired" in words(comparison_of(chosen, other))
     assert "not clearly more or less" in comparison_of(chosen, chosen).lead
+
+
+def test_the_methods_name_the_information_filter_only_where_it_applied(subject):
+    assert "mutual information" not in words(methods_section(subject))
+    cohort = replace(subject.residents.cohort, min_information=0.002)
+    filtered = replace(subject, residents=replace(subject.residents, cohort=cohort))
+    assert "under 0.002 nats" in words(methods_section(filtered))
+
+
+@pytest.mark.parametrize("width", [_WIDEST, _WIDEST + 1])
+def test_the_methods_name_the_shortlist_only_for_a_wide_table(subject, width):
+    choice = subject.choice
+    test = replace(choice.test, features=(choice.test.features * width)[:width])
+    wide = replace(subject, choice=replace(choice, point=replace(choice.point, test=test)))
+    assert ("shortlisted" in words(methods_section(wide))) == (width > _WIDEST)
