@@ -94,3 +94,13 @@ def test_deficits_count_against_an_outcome_that_names_the_well():
     cohort = frailty()
     (curve,) = curves_of(replace(cohort, labels=1 - cohort.labels), "staged")
     assert accuracy_at(curve, 10) > 0.9
+
+
+def test_a_budget_below_a_dear_best_item_buys_it_for_those_in_doubt():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(3000, 2))
+    positive = values @ [0.5, 2.5] + rng.logistic(size=3000) > 0
+    curve = curves_of(cohort_of(values, positive, [1, 10]), "staged")[0]
+    assert curve.at_budget(10).test.screen.items == (1,)
+    assert curve.at_budget(7).test.screen.items == (0, 1)
+    assert curve.at_budget(7).figures.table.balanced_accuracy.value > 0.64

@@ -1,7 +1,12 @@
 """The staged test: ask in order of value, and stop as soon as the answer is clear."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
+import numpy as np
+
+from costscreen.cohort.costs import Costs
+from costscreen.common.arrays import Flags
 from costscreen.common.progress import part_of
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import option
@@ -26,9 +31,23 @@ class StagedOptions:
 
 def design(task: Task, options: StagedOptions) -> list[ScreeningTest]:
     models = StageModels(task, graded_outcome(task.cohort))
-    order = models.order(part_of(task.progress, 0, 0.25))
-    ladder = models.ladder(order, part_of(task.progress, 0.25, 0.75))
-    return tests_for_budgets(task, [ladder], options.rounds, part_of(task.progress, 0.75, 1))
+    orders = [models.order(part_of(task.progress, 0, 0.25))]
+    cheap = _far_cheaper_than_first(task.cohort.costs, orders[0])
+    if cheap.any():
+        orders.append(models.order(part_of(task.progress, 0.25, 0.25), first=cheap))
+    marks = np.linspace(0.25, 0.75, len(orders) + 1)
+    ladders = [
+        models.ladder(order, part_of(task.progress, *span))
+        for order, span in zip(orders, pairwise(marks), strict=True)
+    ]
+    return tests_for_budgets(task, ladders, options.rounds, part_of(task.progress, 0.75, 1))
+
+
+def _far_cheaper_than_first(costs: Costs, order: list[tuple[int, ...]]) -> Flags:
+    """A budget below a dear first item can still buy it for some, if cheap items say for whom."""
+    extra = costs.of_next(costs.required)
+    dearest = extra[order[1][0]] / 3 if len(order) > 1 else 0.0
+    return (extra > 0) & (extra <= dearest)
 
 
 STAGED = Method(

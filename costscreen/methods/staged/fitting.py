@@ -47,11 +47,12 @@ class StageModels:
         self._sample = search_rows(cohort, round(SEARCH_ROWS * task.effort), task.random())
 
     def order(
-        self, progress: Progress, given: Sequence[int] | None = None
+        self, progress: Progress, given: Sequence[int] | None = None, first: Flags | None = None
     ) -> list[tuple[int, ...]]:
         """An opening round of what is free or required, then one paid item a round.
 
-        The paid items come best value first, or in the order `given`.
+        The paid items come best value first, or in the order `given`. Those of `first` that add
+        anything come before the rest.
         """
         task, costs, (rows, weights) = self._task, self._task.cohort.costs, self._sample
         matrix = self._encoding.matrix(task.cohort.values[rows])
@@ -73,6 +74,8 @@ class StageModels:
                     doubt = np.exp(-0.5 * (scores - middle) ** 2)
                     selection.refit(chosen, weights * np.maximum(doubt, 1e-6))
                     refit_at = int(1.3 * len(rounds)) + 1
+                if first is not None and selection.gains(offered & first).max() > 0:
+                    offered &= first
                 feature = self._next_item(selection, chosen, offered)
             if feature is None:
                 break

@@ -11,7 +11,7 @@ from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, part_of
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
-from costscreen.methods.staged.bounds import Induction
+from costscreen.methods.staged.bounds import GRID, Induction
 from costscreen.methods.staged.climbing import Climbers, furthest_rung
 from costscreen.methods.staged.ladder import Ladder
 from costscreen.screens import ScreeningTest, Stage, StagedScore
@@ -93,7 +93,11 @@ def _plans(
     induction = Induction(ladder, cutoff)
     for stops in _schedules(induction, len(ladder.rungs), rounds, progress):
         before = None
-        for bounds in induction.bounds(stops):
+        by_price = induction.bounds(stops)
+        if not ladder.rungs[0].items and len(stops) > 1:
+            # Asking nobody anything is one plan. At every other price, the first item is asked.
+            by_price[1:, 0] = GRID[[0, -1]] + logit(cutoff)
+        for bounds in by_price:
             if before is not None and np.abs(bounds - before).max() < _SAME_BOUNDS:
                 continue
             progress(0.0)
