@@ -18,7 +18,7 @@ from tests.export.export_support import choice_of, make_test, random_staged, syn
 SHARED_FUNCTIONS = {
     *("AND", "COLUMN", "COUNT", "COUNTA", "COUNTIF", "EXACT", "EXP", "IF", "IFERROR", "INDEX"),
     *("ISERROR", "ISNA", "ISNUMBER", "ISREF", "LOWER", "MATCH", "MAX", "MID", "MIN", "MMULT"),
-    *("MOD", "OR", "ROUND", "ROW", "SUBSTITUTE", "SUM", "SUMPRODUCT", "TRIM", "VALUE"),
+    *("MEDIAN", "MOD", "OR", "ROUND", "ROW", "SUBSTITUTE", "SUM", "SUMPRODUCT", "TRIM", "VALUE"),
 }
 FOR_READING = ("Specification", "Paste records", "Paper form", "Curve", "About", "Model")
 
