@@ -7,6 +7,7 @@ cross_val_score, a population of 50, 30 generations, and one search for each bud
 import random
 import tempfile
 import time
+from functools import partial
 
 import numpy as np
 from deap import algorithms, base, creator, tools
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.support import (
     accuracy_at,
+    cpu_seconds,
     curves_of,
     design_arguments,
     fold_seeds,
@@ -69,13 +71,9 @@ def plain_search(cohort, classifier, budget):
     algorithms.eaSimple(population, toolbox, cxpb=0.5, mutpb=0.2, ngen=30, verbose=False)
 
 
-def cpu_seconds(job, *arguments):
-    start = time.process_time()
-    job(*arguments)
-    return time.process_time() - start
-
-
 def speed_rows():
+    # A second run would find its losses remembered.
+    once = partial(cpu_seconds, repeats=1)
     cohort = load_task("residents")
     task = Task(cohort, budget_grid(cohort.costs, adaptive=False))
     values, rng = standardised(cohort), np.random.default_rng(0)
@@ -83,16 +81,16 @@ def speed_rows():
     for name, classifier in BASELINES.items():
         options, lists = GeneticOptions(classifier=name), FixedLists(task, name)
         GENETIC.design(Task(cohort, (1.0,), effort=0.1), options)
-        ours = sum(cpu_seconds(lists.loss, features) for features in subsets)
+        ours = sum(once(lists.loss, features) for features in subsets)
         theirs = sum(
-            cpu_seconds(
+            once(
                 lambda x, model=classifier: cross_val_score(model, x, cohort.positive, cv=3),
                 values[:, features],
             )
             for features in subsets
         )
-        curve = cpu_seconds(GENETIC.design, task, options)
-        searches = [cpu_seconds(plain_search, cohort, classifier, each) for each in TIMED_BUDGETS]
+        curve = once(GENETIC.design, task, options)
+        searches = [once(plain_search, cohort, classifier, each) for each in TIMED_BUDGETS]
         plain = np.mean(searches) * (len(task.budgets) - 1)
         yield (
             name,

@@ -3,15 +3,14 @@
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.support import cpu_seconds
 from costscreen.records import read_records
 
-REPEATS = 3
 # Peak memory is measured in a fresh process, above what the imports take.
 PEAK_MEMORY = """
 import sys, threading, time, bs4, pandas, psutil
@@ -51,15 +50,6 @@ def zeros_and_ones(rows: int, columns: int = 40) -> pd.DataFrame:
 def distinct_numbers(rows: int) -> pd.DataFrame:
     """The worst case for reading by distinct values: no cell is like another."""
     return pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 20))).add_prefix("x")
-
-
-def cpu_seconds(job, *arguments, repeats=REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        job(*arguments)
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def peak_megabytes(reader: str, path: Path) -> float:

@@ -6,28 +6,17 @@ With no arguments it uses the synthetic example.
 import io
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import costscreen
+from benchmarks.support import cpu_seconds
 from costscreen.cli import main as command
 from costscreen.methods.registry import METHODS
 from costscreen.study import Study, open_study, save_study
 from costscreen.study.anonymity import shuffled_curve, shuffled_truth
-
-REPEATS = 3
-
-
-def cpu_seconds(work) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def with_more_rows(study: Study, times: int) -> Study:

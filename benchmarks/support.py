@@ -50,6 +50,16 @@ def accuracy_at(curve: Curve, costs) -> np.ndarray:
     return np.interp(costs, *zip(*points, strict=True))
 
 
+def cpu_seconds(job, *arguments, repeats=3) -> float:
+    """The least of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        job(*arguments)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
 def timed_command(*arguments: object) -> tuple[float, float]:
     return timed([sys.executable, "-m", "costscreen", *arguments])
 
