@@ -21,6 +21,10 @@ MOST_MISSING = 0.2
 EFI_BANDS = (("fit", 0.12), ("mild", 0.24), ("moderate", 0.36), ("severe", 1.0))
 
 
+class NeedsRule(InputError):
+    """A deficit's column cannot be scored as it stands."""
+
+
 @dataclass(frozen=True)
 class Sign:
     """How one column shows a deficit, scored 0 to 1.
@@ -152,7 +156,7 @@ def _score_sign(records: Records, sign: Sign) -> Floats:
     column = records.column(sign.column, "a deficit")
     place = f'In {records.name}, the deficit "{column.name}"'
     if column.kind in ("identifier", "date"):
-        raise InputError(f"{place} holds names, free text or dates. Change its type, or untick it.")
+        raise NeedsRule(f"{place} holds names, free text or dates. Change its type, or untick it.")
     values = records.values(column.name)
     if sign.levels or sign.grades:
         return _score_answers(column, values, sign, place)
@@ -180,7 +184,7 @@ def _score_as_it_stands(records: Records, column: Column, place: str) -> Floats:
         return grades if worse == "last" else 1 - grades
     if column.kind == "number" and not ((values < 0) | (values > 1)).any():
         return values
-    raise InputError(
+    raise NeedsRule(
         f"{place} is neither yes/no, a scale from best to worst, nor a score from 0 to 1. "
         "Say which of its answers make it a deficit, or recode it as 0 and 1.",
         f'--type "{column.name}=yes-no:NO|YES", or * for every column with those two answers',

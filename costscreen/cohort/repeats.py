@@ -28,6 +28,8 @@ _COMMON_COUNT = 0.5
 _FULL_OF_COPIES = 0.1
 # The share of merged rows that may be coincidences.
 _FALSE_MERGES = 0.05
+# An item, an age or a count of deficits has no more different answers than this.
+_MOST_ANSWERS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +100,17 @@ def find_repeats(
         return repeats
     first = np.flatnonzero(np.diff(np.maximum.accumulate(pattern), prepend=-1))
     chances = commonness(records, columns, first, repeats.counts, part_of(progress, 0.25, 1))
-    return repeats.keeping(_people_behind(repeats.counts, *chances))
+    people = _people_behind(repeats.counts, *chances)
+    # Items go together, so the very well and the very ill have more twins than can be foreseen.
+    if (people < repeats.counts).sum() < 2 * _FEWEST_PATTERNS and _only_items(records, columns):
+        return repeats
+    return repeats.keeping(people)
+
+
+def _only_items(records: Records, columns: Sequence[str]) -> bool:
+    """Whether no column is a measurement or a date, fine enough to tell like people apart."""
+    most = min(_MOST_ANSWERS, len(records) / 2)
+    return all(len(records.coded(name).cells.texts) <= most for name in columns)
 
 
 def share_of_unlikely_twins(records: Records, columns: Sequence[str], rows: Ints) -> float:

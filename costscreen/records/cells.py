@@ -15,6 +15,8 @@ from costscreen.common.arrays import Flags, Ints
 
 # The usual spaces, no-break and zero-width ones, and byte order marks left by pasted files.
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
+# As an East Asian keyboard types digits and the marks that go with them.
+_FULL_WIDTH = {ord(mark) + 0xFEE0: mark for mark in "0123456789.,+-%/:<>"}
 _SHORT_LIST = 64
 _HEAD_ROWS = 100
 _WORTH_ABRIDGING, _FEW_WORDS = 8000, 8
@@ -35,6 +37,8 @@ class Cells:
     def from_chunks(chunks: Sequence[pa.Array]) -> "Cells":
         codes, texts = _encode(chunks)
         trimmed = pc.utf8_trim(texts, _SPACES)
+        if re.search(rb"\xef\xbc[\x90-\x99]", run_together(trimmed)):
+            trimmed = pa.array([text.translate(_FULL_WIDTH) for text in trimmed.to_pylist()])
         if not trimmed.equals(texts):
             merged, texts = _encode([trimmed])
             codes = merged[codes]

@@ -119,7 +119,8 @@ def code_column(
     if column.kind == "number":
         coded, faults = _code_numbers(column, answers, missing)
     elif column.choice_in:
-        coded, faults = _code_choice(column.choice_in[1], answers), np.zeros(len(missing), np.int64)
+        coded = _code_choice(answers, *column.choice_in[1:])
+        faults = np.zeros(len(missing), dtype=np.int64)
     elif column.kind == "date":
         coded, faults = _code_dates(column, answers)
     elif column.kind == "identifier":
@@ -277,16 +278,22 @@ def _numbers(column: Column, answers: Answers) -> Floats:
     return numbers
 
 
-def choices_in(text: str) -> list[str]:
-    """What a cell of "all that apply" lists. Beside another mark, a comma is part of a choice."""
+def choices_in(text: str, joiner: str = "") -> list[str]:
+    """What a cell of "all that apply" lists. Beside another mark, a comma is part of a choice.
+
+    So is a slash or a plus, unless it is the column's `joiner`.
+    """
+    if joiner:
+        return [choice.strip() for choice in text.split(joiner) if choice.strip()]
     if re.fullmatch(r"[\d ,]+", text):
         return re.findall(r"\d+", text)
     marks = "[;|\n]" if re.search("[;|\n]", text) else ","
     return [choice.strip() for choice in re.split(marks, text) if choice.strip()]
 
 
-def _code_choice(choice: str, answers: Answers) -> Floats:
-    cells = (map(fold, [text, *choices_in(text)]) for text in answers.cells.texts.to_pylist())
+def _code_choice(answers: Answers, choice: str, joiner: str = "") -> Floats:
+    texts = answers.cells.texts.to_pylist()
+    cells = (map(fold, [text, *choices_in(text, joiner)]) for text in texts)
     return np.where(answers.blank, np.nan, [fold(choice) in listed for listed in cells])
 
 

@@ -48,7 +48,8 @@ class Column:
     real_codes: tuple[float, ...] = ()
     # (spelling, answer): other ways in which a file writes the answers, such as a codebook's codes.
     aliases: tuple[tuple[str, str], ...] = ()
-    # For a tick box made from a cell of "all that apply": that column, and the choice.
+    # For a tick box made from a cell of "all that apply": that column, the choice, and the
+    # mark that joins the choices if it is a slash or a plus.
     choice_in: tuple[str, ...] = ()
 
     @property

@@ -46,6 +46,7 @@ _UNITS = (
 _OFTEN_MIXED = re.compile(r"\b(?:weight|wt|mass|height|ht|kg|lbs?)\b")
 # Under this ratio, the two units' numbers may overlap.
 _FAR_APART = 5
+_BY_CHANCE = 0.001
 
 
 def _numbers(draft: Draft) -> Iterator[CodedColumn]:
@@ -159,7 +160,10 @@ def _suspect_codes(values: Floats, counts: Ints, column: Column) -> Flags:
         rest = np.flatnonzero(~suspect)
         if len(rest) > _FEWEST_OTHERS and values[rest[0]] == 0 and fresh[rest[0]]:
             lowest, typical = values[rest[1]], np.median(values[rest[1:]])
-            suspect[rest[0]] = lowest > max(typical / 4, 5 * np.median(np.diff(values[rest])))
+            far = lowest > max(typical / 4, 5 * np.median(np.diff(values[rest])))
+            # A score's long tail, as the MMSE has, may end in a real 0 or two.
+            reach = _reach(-values[rest[:0:-1]], counts[rest[:0:-1]])
+            suspect[rest[0]] = far and (counts[rest[0]] >= 3 or lowest > 5 * reach)
     return suspect
 
 
@@ -176,11 +180,15 @@ def _apart(values: Floats, counts: Ints, at: int) -> bool:
     if at < 2 or rows < _FEWEST_OTHERS:
         return False
     top, gap = values[at - 1], values[at] - values[at - 1]
-    tail = max(rows // 10, 5)
-    upper = values[np.searchsorted(np.cumsum(counts[:at]), rows - tail)]
-    # An exponential tail thins by a factor of e in this distance.
-    reach = max((top - upper) / np.log(tail), np.diff(values[:at]).min() / 2)
+    reach = _reach(values[:at], counts[:at])
     return bool(gap >= max(reach * (3.5 if coded >= 3 else 10), 0.15 * top))
+
+
+def _reach(values: Floats, counts: Ints) -> float:
+    """The distance in which the upper tail, if it is exponential, thins by a factor of e."""
+    tail = max(counts.sum() // 10, 5)
+    upper = values[np.searchsorted(np.cumsum(counts), counts.sum() - tail)]
+    return float(max((values[-1] - upper) / np.log(tail), np.diff(values).min() / 2))
 
 
 def no_result_as_answer(draft: Draft) -> Doubts:
@@ -252,6 +260,8 @@ def two_units(draft: Draft) -> Doubts:
         column, (values, counts) = coded.column, _tally(coded)
         likely = bool(_OFTEN_MIXED.search(heading_words(f"{column.name} {column.label}")))
         found = _two_groups(values[values > 0], counts[values > 0], likely)
+        if likely and not found:
+            found = _stragglers(values[values > 0], counts[values > 0])
         if column.other_unit or not found:
             continue
         border, factor, example = found
@@ -275,6 +285,31 @@ def two_units(draft: Draft) -> Doubts:
                 Reply("one", "It is all in one unit"),
             ),
         )
+
+
+def _stragglers(values: Floats, counts: Ints) -> tuple[float, float, str] | None:
+    """As `_two_groups`, for too few to make a peak. Weights and heights are about log-normal."""
+    from scipy.special import ndtr, pdtrc
+
+    if len(values) < 2 * _FEWEST_OTHERS:
+        return None
+    logs = np.repeat(np.log(values), counts)
+    centre, found = np.median(logs), []
+    for (factor, example), side in product(_UNITS[:2], (-1, 1)):
+        step, away = np.log(factor), side * (logs - centre)
+        far = away[away > 0.75 * step]
+        if not len(far):
+            continue
+        # Each side has its own spread, and the lower one is stretched by taking logarithms.
+        spread = max(np.quantile(away, 0.85), 0.01)
+        limit = 0.75 * step / spread if side > 0 else np.expm1(-0.75 * step) / np.expm1(-spread)
+        chance = pdtrc(len(far) - 1, len(logs) * ndtr(-limit))
+        # A heavy tail crowds its near end. Another unit lies a whole step away.
+        misfit = abs(np.median(far) - step)
+        if chance < _BY_CHANCE and misfit < step / 20 + 2 * spread / np.sqrt(len(far)):
+            border = np.exp(centre + side * step / 2)
+            found.append((misfit, float(f"{border:.2g}"), factor, example))
+    return min(found)[1:] if found else None
 
 
 def _two_groups(values: Floats, counts: Ints, likely: bool) -> tuple[float, float, str] | None:

@@ -43,6 +43,8 @@ _CODE_HEADING = re.compile(
     r"\b(?:icd|drg|snomed|(?:diag|diagnosis|dx|condition|procedure)(?: \d)?$|codes?$)"
 )
 _DIAGNOSIS_CODE = r"[a-z]\d\d+(?:\.\d+)?"
+# From 1995 to 2036.
+_RECENT_DAY_NUMBER = r"(?:3[5-9]|4\d)\d{3}(?:\.\d+)?"
 _PLACE = re.compile(r"post ?code|zip|room|bed|phone (?:no|number)|^(?:tele)?phone$|fax|street")
 _TOPIC = re.compile(r"phone|\b(?:type|category|status|source|class|reason|level) (?:id|code)$")
 _MOST_CHOICES, _MOST_BANDS, _MOST_TEXTS = 40, 12, 5000
@@ -124,12 +126,44 @@ def _band(text: str) -> str:
     return f"{min(date.day, date.month)}-{max(date.day, date.month)}"
 
 
+def day_numbers(draft: Draft) -> Doubts:
+    """Excel shows a date as a count of days once its cell has lost its format."""
+    age = draft.plan.age
+    for_age = {fold(age.born), fold(age.at)} if age else set()
+    for coded in draft.used:
+        column, texts = coded.column, coded.cells.texts
+        if column.kind not in ("number", "identifier") or column.name == draft.id_column:
+            continue
+        form = r"\d{4,5}(?:\.\d+)?" if fold(column.name) in for_age else _RECENT_DAY_NUMBER
+        if not matches(texts[:_MOST_BANDS], form).any():
+            continue
+        given = Answers(coded.cells, coded.notation).given & ~np.isnan(coded.coded)
+        if given.sum() < FEWEST or not matches(texts, form)[given].all():
+            continue
+        first = texts[given.argmax()].as_py()
+        day = read_dates(pa.array(["", first]), "")[1]
+        if not np.isnan(day):
+            yield Doubt(
+                "days",
+                column.name,
+                f"Does {named(column)} hold dates, as Excel's day numbers?",
+                f"All its numbers could be: {first} would be {np.datetime64(int(day), 'D')}. "
+                "A date is never a feature.",
+                (_as_kind(column, "date"), Reply("keep", "They are not dates")),
+            )
+
+
 def all_that_apply(draft: Draft) -> Doubts:
     for coded in draft.candidates:
         column = coded.column
-        if column.kind in ("yes_no", "ordered", "date") or not (choices := _choices(coded)):
+        if column.kind in ("yes_no", "ordered", "date"):
             continue
-        several = matches(coded.cells.texts, r".+[,;|\n].+|\d+ \d.*")
+        readings = ((joiner, _choices(coded, joiner)) for joiner in ("", "/", "+"))
+        joiner, choices = next((each for each in readings if each[1]), ("", []))
+        if not choices:
+            continue
+        texts = coded.cells.texts.to_pylist()
+        several = np.array([len(choices_in(text, joiner)) > 1 for text in texts])
         boxes = [
             Column(
                 f"{column.name}: {choice}",
@@ -137,7 +171,7 @@ def all_that_apply(draft: Draft) -> Doubts:
                 ("no", "yes"),
                 label=f"{column.label}: {choice}" if column.label else "",
                 missing_codes=column.missing_codes,
-                choice_in=(column.name, choice),
+                choice_in=(column.name, choice, joiner) if joiner else (column.name, choice),
             )
             for choice in choices
         ]
@@ -155,12 +189,12 @@ def all_that_apply(draft: Draft) -> Doubts:
         )
 
 
-def _choices(coded: CodedColumn) -> list[str]:
+def _choices(coded: CodedColumn, joiner: str) -> list[str]:
     """The choices, if cells combine a few of them freely."""
-    texts = coded.cells.texts
-    if len(texts) > _MOST_TEXTS or not re.search(rb"[,;|\n]|\d \d", run_together(texts)):
+    texts, marks = coded.cells.texts, re.escape(joiner.encode()) or rb"[,;|\n]|\d \d"
+    if len(texts) > _MOST_TEXTS or not re.search(marks, run_together(texts)):
         return []
-    cells = [(choices_in(text), rows) for _, text, rows in _given(coded)]
+    cells = [(choices_in(text, joiner), rows) for _, text, rows in _given(coded)]
     lists = [parts for parts, _ in cells if len(parts) > 1]
     tally = Counter[str]()
     for parts, rows in cells:
@@ -168,6 +202,9 @@ def _choices(coded: CodedColumn) -> list[str]:
     partners = Counter(part for parts in lists for part in set(parts))
     alone = {parts[0] for parts, _ in cells if len(parts) == 1}
     if len(lists) < 2 or len(tally) > _MOST_CHOICES or len(alone & partners.keys()) < 2:
+        return []
+    # A score out of 30 is written with a slash too, and always ends alike.
+    if joiner and all(map(str.isdecimal, tally)) and len({parts[-1] for parts in lists}) == 1:
         return []
     # Decimals have any digit after the comma. Choices come lowest first, or at least never twice.
     if all(map(str.isdecimal, tally)) and max(map(len, lists)) == 2:

@@ -7,14 +7,18 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from costscreen.cohort import Cohort, Sign
-from costscreen.cohort.index import score_deficits
-from costscreen.common.arrays import Flags, Ints
+from costscreen.cohort import Cohort, Deficit, Sign
+from costscreen.cohort.index import NeedsRule, score_deficits
+from costscreen.cohort.outcome import answers_of
+from costscreen.cohort.people import person_numbers
+from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.records import BLANK_ANSWER, Column, fold
 from costscreen.records.answers import Answers
+from costscreen.records.coding import CodedColumn
+from costscreen.records.names import is_name
 from costscreen.records.scales import worse_end
-from costscreen.records.words import TICKS, listed, means_no_answer
+from costscreen.records.words import NO, TICKS, listed, means_no_answer
 from costscreen.review.draft import (
     Doubts,
     Draft,
@@ -26,9 +30,13 @@ from costscreen.review.draft import (
     recode,
     where,
 )
+from costscreen.stats.disclosure import FEWEST
 from costscreen.study import Inputs
 
 _MATCHES = 0.98
+# In standard errors.
+_EVIDENT = 3
+_MOST_REPLIES = 6
 _FEWEST_ON_A_SIDE, _LIST_OF_TICKS = 5, 3
 # Alone, these are the best answer as often as the worst: full weight bearing, full assistance.
 _EITHER_END = re.compile(r"full|complete|.*\bindependen.*")
@@ -95,6 +103,118 @@ def _without(column: Column, inputs: Inputs) -> Inputs:
     return reask(index=replace(index, deficits=kept))(inputs)
 
 
+def unscored_deficit(draft: Draft) -> Doubts:
+    """A deficit with no rule, whose answers do not run from 0 to 1 or from best to worst."""
+    index, records = draft.question.index, draft.records
+    unscored, scores = [], []
+    for sign in (sign for each in (index.deficits if index else ()) for sign in each.signs):
+        try:
+            scores.append(score_deficits(records, (Deficit("", (sign,)),))[:, 0])
+        except NeedsRule:
+            unscored.append(records.coded(sign.column))
+    burden = np.nansum(scores, axis=0) if scores else np.zeros(len(records))
+    for coded in unscored:
+        column = coded.column
+        take_out = Reply("take-out", "Take it out of the index", partial(_without, column))
+        typed = f'--type "{column.name}=yes-no:NO|YES"'
+        if column.kind in ("identifier", "date"):
+            holds, replies = "names, free text or dates", [take_out]
+        else:
+            answers = answers_of(column, coded.values())[0]
+            if column.levels or len(answers) <= 2:
+                holds = listed(answers)
+                replies, evident = _by_answer(draft, coded, burden, unscored)
+            else:
+                holds = f"numbers from {answers[0]} to {answers[-1]}"
+                replies, evident = _by_threshold(coded, burden)
+            replies.insert(len(replies) if evident else 0, take_out)
+        yield Doubt(
+            "deficit",
+            column.name,
+            f"What makes {named(column)} a deficit?",
+            f"It holds {holds}, and is neither yes/no, a scale from best to worst, nor a score "
+            f"from 0 to 1. For another rule, use the Outcome step or a type such as {typed}.",
+            tuple(replies),
+        )
+
+
+def _by_threshold(coded: CodedColumn, burden: Floats) -> tuple[list[Reply[Inputs]], bool]:
+    """The worst fifth, as in Fried's criteria, and whether the other deficits show which end."""
+    column, values = coded.column, coded.values()
+    numbers = np.sort(values[~np.isnan(values)])
+    # Rounded, as the limits are saved. Each leaves someone on either side.
+    steps, fifths = np.unique([float(f"{n:.2g}") for n in np.unique(numbers)]), [0.2, 0.8]
+    steps = steps[(steps > numbers[0]) & (steps <= numbers[-1])]
+    if not len(steps):
+        return [], False
+    under = np.searchsorted(numbers, steps) / len(numbers)
+    low, high = (float(steps[np.abs(under - share).argmin()]) for share in fifths)
+    replies = [
+        Reply("low", f"Under {low:g} counts", partial(_with_rule, Sign(column.name, below=low))),
+        Reply(
+            "high",
+            f"{high:g} or more counts",
+            partial(_with_rule, Sign(column.name, at_least=high)),
+        ),
+    ]
+    strength = _strength(values, burden)
+    return replies[:: -1 if strength > 0 else 1], abs(strength) > _EVIDENT
+
+
+def _by_answer(
+    draft: Draft, coded: CodedColumn, burden: Floats, unscored: list[CodedColumn]
+) -> tuple[list[Reply[Inputs]], bool]:
+    """Each common answer, or all but the best, and whether the first is evidently meant."""
+    column = coded.column
+    answers, codes = answers_of(column, coded.values())
+    person = person_numbers(draft.records, draft.id_column)
+    # A rare answer may be a name, and a reply is saved.
+    strength = {
+        answer: _strength(np.where(codes < 0, np.nan, codes == at), burden)
+        for at, answer in enumerate(answers)
+        if len(np.unique(person[codes == at])) >= FEWEST and not is_name(answer)
+    }
+    order = sorted(strength, key=lambda answer: -strength[answer])
+    evident = len(order) > 1 and strength[order[-1]] < -_EVIDENT
+    if normal := [a for a in order if fold(a).startswith(("normal", "healthy")) or fold(a) in NO]:
+        order, evident = [*(a for a in order if a != normal[0]), normal[0]], len(order) > 1
+    elif len(answers) == len(order) == 2 and not evident:
+        # Columns with one coding share a meaning, and most people lack most deficits.
+        alike = (answers_of(each.column, each.values()) for each in unscored)
+        rows = sum(np.bincount(own + 1, minlength=3) for named, own in alike if named == answers)
+        order, evident = list(answers[:: 1 if np.diff(rows)[1] > 0 else -1]), True
+    rules = {re.sub(r"[\s=]+", "-", fold(answer)): [answer] for answer in order[:_MOST_REPLIES]}
+    if order[2:]:
+        rules = {"all-but-best": sorted(order[:-1]), **rules}
+    replies = []
+    for name, counted in rules.items():
+        change = partial(_with_rule, Sign(column.name, tuple(counted)))
+        replies.append(Reply(name, f"Count {listed(counted, 20)}", change))
+    return replies, evident
+
+
+def _strength(values: Floats, burden: Floats) -> float:
+    """Their correlation, in standard errors."""
+    known = ~np.isnan(values)
+    if not (known.any() and np.ptp(values[known]) and np.ptp(burden[known])):
+        return 0
+    return float(np.corrcoef(values[known], burden[known])[0, 1] * np.sqrt(known.sum()))
+
+
+def _with_rule(rule: Sign, inputs: Inputs) -> Inputs:
+    """In place of taking its column as it stands."""
+    index = inputs.question.index
+    assert index is not None
+
+    def ruled(sign: Sign) -> Sign:
+        return (
+            rule if sign == Sign(sign.column) and fold(sign.column) == fold(rule.column) else sign
+        )
+
+    deficits = tuple(replace(d, signs=tuple(map(ruled, d.signs))) for d in index.deficits)
+    return reask(index=replace(index, deficits=deficits))(inputs)
+
+
 def deficit_direction(draft: Draft) -> Doubts:
     """A deficit that is scored as it stands, and whose worst answer may be its best."""
     index, records = draft.question.index, draft.records
@@ -110,15 +230,14 @@ def deficit_direction(draft: Draft) -> Doubts:
         known = ~np.isnan(own)
         if column.name in told or known.sum() < 20 or not np.ptp(own[known]):
             continue
-        rest = total[known] - own[known]
-        together = np.corrcoef(own[known], rest)[0, 1] if np.ptp(rest) else 0
-        strength = together * np.sqrt(known.sum())
+        strength = _strength(own, total - own)
+        together = strength / np.sqrt(known.sum())
         levels = column.levels[:: -1 if worse_end(column.levels) == "first" else 1]
-        unclear = _EITHER_END.fullmatch(fold(levels[-1])) and strength < 3
+        unclear = _EITHER_END.fullmatch(fold(levels[-1])) and strength < _EVIDENT
         against = strength < -4 and together < (-0.1 if column.kind == "ordered" else -0.25)
         if not (unclear or against):
             continue
-        turned = partial(_turned, deficit.name, column, levels)
+        turned = partial(_turned, column, levels)
         seen = "People with that answer have fewer of the other deficits." if against else ""
         yield Doubt(
             "worst",
@@ -133,14 +252,10 @@ def deficit_direction(draft: Draft) -> Doubts:
         )
 
 
-def _turned(name: str, column: Column, levels: tuple[str, ...], inputs: Inputs) -> Inputs:
+def _turned(column: Column, levels: tuple[str, ...], inputs: Inputs) -> Inputs:
     if column.kind == "ordered":
         return recode(column, partial(replace, levels=levels[::-1]))(inputs)
-    index = inputs.question.index
-    assert index is not None
-    signs = (Sign(column.name, levels[:1]),)
-    deficits = tuple(replace(d, signs=signs) if d.name == name else d for d in index.deficits)
-    return reask(index=replace(index, deficits=deficits))(inputs)
+    return _with_rule(Sign(column.name, levels[:1]), inputs)
 
 
 def leak(draft: Draft) -> Doubts:

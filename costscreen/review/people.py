@@ -155,18 +155,18 @@ def unnamed_person(draft: Draft) -> Doubts:
         first, second = (rows[at] for at in _pairs(records.keys(column.name)[rows], cohort.person))
         if len(first) >= _FEWEST_PAIRS:
             steady = _steady_share(records, (column.name,), first, second)
-            identifies = column.kind == "identifier"
+            identifies = column.kind == "identifier" or (whole and _is_sparse(coded))
             if steady >= (0.15 if identifies else 0.5):
                 found.append(((identifies, steady, values), column.name, first, second))
     if not found:
         return
-    _, name, first, second = max(found, key=lambda each: each[0])
+    (identifies, _, _), name, first, second = max(found, key=lambda each: each[0])
     fixed = [c.column.name for c in records.coded_columns if _is_fixed(draft, c, first, second)]
     names, people = [name], len(np.unique(records.keys(name)))
     numbered = reask(id_column=name)
     reply = Reply("one-person", "It is the resident's number", numbered, f'--id "{name}"')
     # Age brings one person's rows together too, but it lumps in other people's.
-    if records.column(name).kind != "identifier" and fixed[1:]:
+    if not identifies and fixed[1:]:
         alike = len(np.unique(people_alike_in(records, fixed)))
         if 1.3 * people < alike < len(records):
             names, people = fixed, alike
@@ -180,6 +180,16 @@ def unnamed_person(draft: Draft) -> Doubts:
         f"rows {rows[0]} and {rows[1]}. Counted apart, they would flatter the test.",
         (reply, Reply("people", "They are different people")),
     )
+
+
+def _is_sparse(coded: CodedColumn) -> bool:
+    """Whether long numbers repeat though they lie too far apart to, and are not round ones."""
+    numbers = np.unique(coded.coded[~np.isnan(coded.coded)])
+    if len(numbers) < _FEWEST_PAIRS or np.median(numbers) < 1000 or (numbers % 5 == 0).mean() > 0.5:
+        return False
+    repeats = coded.cells.counts[~np.isnan(coded.coded)].sum() - len(numbers)
+    # A measurement is as often 1 away from another as equal to it.
+    return bool(repeats > 5 * (np.diff(numbers) == 1).sum())
 
 
 def _is_fixed(draft: Draft, coded: CodedColumn, first: Ints, second: Ints) -> bool:

@@ -1,5 +1,6 @@
 """Find the table in a sheet of cells: its headings, and the rows that are residents."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
 from costscreen.records.cells import Cells, matches
 from costscreen.records.dates import date_order_of
+from costscreen.records.identifiers import heading_may_identify
 from costscreen.records.numbers import decimal_mark_of
 from costscreen.records.plan import DecimalMark, Source
 from costscreen.records.reading.furniture import find_furniture
@@ -101,8 +103,12 @@ def _with_split_rows_joined(grid: Grid) -> Grid:
     for row in (first + np.flatnonzero(widths[first:] < whole)).tolist():
         if runs[-1] and row != runs[-1][-1] + 1:
             break
-        if not runs[-1] and _continues_last_cell(grid, row, whole):
-            runs[-1:] = [[row - 1, row], []]
+        above = runs[-2] if runs[1:] and runs[-2][-1] == row - 1 else [row - 1]
+        if not runs[-1] and _continues_last_cell(grid, above[0], row, first, whole):
+            if above[1:]:
+                runs[-2].append(row)
+            else:
+                runs[-1:] = [[row - 1, row], []]
         elif runs[-1] or widths[row] > 1:
             runs[-1].append(row)
             if (widths[runs[-1]] - 1).sum() == whole - 1:
@@ -129,15 +135,23 @@ def _with_split_rows_joined(grid: Grid) -> Grid:
     return replace(grid, columns=columns, widths=widths, notes=(*grid.notes, note))
 
 
-def _continues_last_cell(grid: Grid, row: int, whole: int) -> bool:
-    """Words alone on a line, between rows that start with a number, under a row ending in words."""
+def _continues_last_cell(grid: Grid, start: int, row: int, header: int, whole: int) -> bool:
+    """Words alone on a line, unlike the first column's, under a row that ends in a remark."""
     assert grid.widths is not None
-    if list(grid.widths[row - 1 : row + 2]) != [whole, 1, whole]:
+    first, last, widths = grid.columns[0], grid.columns[whole - 1], grid.widths
+    if start == header or (widths[start], widths[row]) != (whole, 1) or widths[row:].max() < whole:
         return False
-    first, ending = grid.columns[0], grid.columns[whole - 1][row - 1]
-    numbered = all(first[at][-1:].isdigit() for at in (row - 1, row + 1))
-    is_note = grid.columns[whole - 1].codes[row + 1] == 0 or " " in ending
-    return numbered and is_note and ending[-1:].isalpha() and first[row][:1].islower()
+    if not all(re.search(r"[^\W\d]{2}", text) for text in (first[row], last[start])):
+        return False
+    # A row may hold only a resident's number or name.
+    if _shape(first[row]) == _shape(first[start]):
+        return False
+    is_remark = heading_may_identify(last[header]) or last.counts[last.codes[start]] == 1
+    return bool(is_remark or (" " in last[start] and first[row][:1].islower()))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", text)))
 
 
 def _has_row_names(grid: Grid, header: int, rows: Ints) -> bool:
