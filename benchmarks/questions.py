@@ -1,4 +1,4 @@
-"""How many questions the review asks of real files that were not made to provoke any.
+"""How many questions the review asks of real and generated files that were not made to provoke any.
 
 python -m benchmarks.questions [--list]
 """
@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.support import DATA, OUTCOMES
@@ -32,6 +33,32 @@ def questions(path: Path, outcome: str = "", costs: Path | None = None) -> tuple
     return len(sheet.rows), list(review(Inputs(plan, question), read_tables(plan)).settled.open)
 
 
+def generated(seed: int) -> pd.DataFrame:
+    """Clean records: five columns of each of 13 shapes, and a random outcome."""
+    rng, rows = np.random.default_rng(seed), (60, 150, 300, 1000, 3000)[seed % 5]
+    columns = {}
+    for at in range(5):
+        shapes = {
+            "normal": rng.normal(rng.uniform(20, 160), rng.uniform(3, 12), rows)
+            .round(at % 2)
+            .clip(1),
+            "poisson": rng.poisson(rng.uniform(0.3, 9), rows),
+            "geometric": rng.geometric(rng.uniform(0.2, 0.7), rows) - 1,
+            "lab": rng.lognormal(rng.uniform(0, 5), rng.uniform(0.3, 1.1), rows).round(at % 2),
+            "score": rng.binomial(rng.integers(3, 31), rng.uniform(0.1, 0.9), rows),
+            "sign": (rng.random(rows) < rng.uniform(0.02, 0.6)).astype(int),
+            "change": rng.normal(0, rng.uniform(0.7, 4), rows).round(),
+            "barthel": (105 - 5 * rng.geometric(0.2, rows)).clip(0),
+            "gamma": rng.gamma(2, rng.uniform(2, 30), rows).round(),
+            "events": rng.negative_binomial(1, rng.uniform(0.1, 0.5), rows),
+            "rating": rng.integers(1, rng.integers(4, 11), rows),
+            "mmse": (30 - rng.gamma(1.5, 4, rows)).round().clip(0),
+            "weight": rng.lognormal(4.2, 0.22, rows).round(1),
+        }
+        columns |= {f"{name}_{at}": values for name, values in shapes.items()}
+    return pd.DataFrame(columns).assign(frail=rng.integers(0, 2, rows))
+
+
 def files(scratch: Path) -> Iterator[tuple[str, Path, str, Path | None]]:
     for task in sorted((DATA / "tasks").iterdir()):
         outcome = OUTCOMES[task.name][0]
@@ -42,6 +69,9 @@ def files(scratch: Path) -> Iterator[tuple[str, Path, str, Path | None]]:
         frame = pd.read_csv(DATA / "turney" / name, sep=separator, header=None)
         frame.add_prefix("x").to_csv(scratch / f"{name}.csv", index=False)
         yield "Turney", scratch / f"{name}.csv", "", None
+    for seed in range(100):
+        generated(seed).to_csv(scratch / f"{seed}.csv", index=False)
+        yield "generated", scratch / f"{seed}.csv", "frail", None
     for cycle in CYCLES:
         for path in sorted(DATA.glob(f"nhanes/{cycle}/*.gz")):
             (scratch / path.stem).write_bytes(gzip.decompress(path.read_bytes()))

@@ -59,7 +59,7 @@ def _read(source: Source) -> dict[str, Entry]:
         for part in re.split(r"\|" if "|" in codes else r"[;\n]|, (?=-?\d+ ?[=:])", codes):
             if found := _CODE_AND_LABEL.fullmatch(part.strip()):
                 entry.meanings[found[1]] = found[2]
-        entry.missing += filter(None, map(str.strip, re.split("[|;,]", missing)))
+        entry.missing += filter(None, map(str.strip, re.split("[|;]|, ", missing)))
     # REDCap exports a column for each choice of a tick-box question.
     for name, entry in list(entries.items()):
         for code, choice in entry.meanings.items():
@@ -96,11 +96,12 @@ def _described(coded: CodedColumn, entry: Entry) -> Column:
     if column.kind in ("identifier", "date"):
         return column
     blanks = [code for code, meaning in entry.meanings.items() if means_no_answer(meaning)]
-    missing = tuple(dict.fromkeys((*column.missing_codes, *entry.missing, *blanks)))
+    answers = Answers(coded.cells, coded.notation)
+    declared = [code for text in entry.missing for code in _codes_in(text, answers)]
+    missing = tuple(dict.fromkeys((*column.missing_codes, *declared, *blanks)))
     levels = tuple(level for level in column.levels if fold(level) not in map(fold, missing))
     column = replace(column, missing_codes=missing, levels=levels)
     meanings = {fold(code): text for code, text in entry.meanings.items() if code not in missing}
-    answers = Answers(coded.cells, coded.notation)
     given = answers.given & ~answers.among(missing) & (coded.cells.counts > 0)
     # Labels that only annotate a scale of numbers leave it one.
     if not given.any() or not answers.among(meanings)[given].all():
@@ -123,6 +124,18 @@ def _described(coded: CodedColumn, entry: Entry) -> Column:
     return replace(
         column, kind=found.kind, levels=found.levels, aliases=tuple(aliases.items()), unit=""
     )
+
+
+def _codes_in(text: str, answers: Answers) -> list[str]:
+    """8,9 is two codes, but a spreadsheet may write one as 999,0 or as 9,999."""
+    text = re.sub(r",0+$", "", text)
+    if re.fullmatch(r"-?\d{1,3}(?:[,.\s]\d{3})+(?:\.0+)?", text):
+        whole = re.sub(r"\.0{1,2}$|[,.\s]", "", text)
+        # Taken apart wrongly, it would blank every real 9.
+        is_list = "," in text and answers.among([text.rpartition(",")[2]]).any()
+        if answers.among([whole]).any() or ("," in text and not is_list):
+            return [whole]
+    return [code.strip() for code in text.split(",") if code.strip()]
 
 
 def _rows(cells: Cells, text: str) -> int:

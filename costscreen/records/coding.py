@@ -281,7 +281,7 @@ def _numbers(column: Column, answers: Answers) -> Floats:
 def choices_in(text: str, joiner: str = "") -> list[str]:
     """What a cell of "all that apply" lists. Beside another mark, a comma is part of a choice.
 
-    So is a slash or a plus, unless it is the column's `joiner`.
+    So is /, + or &, unless it is the column's `joiner`.
     """
     if joiner:
         return [choice.strip() for choice in text.split(joiner) if choice.strip()]

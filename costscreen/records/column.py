@@ -49,7 +49,7 @@ class Column:
     # (spelling, answer): other ways in which a file writes the answers, such as a codebook's codes.
     aliases: tuple[tuple[str, str], ...] = ()
     # For a tick box made from a cell of "all that apply": that column, the choice, and the
-    # mark that joins the choices if it is a slash or a plus.
+    # mark that joins the choices if it is /, + or &.
     choice_in: tuple[str, ...] = ()
 
     @property

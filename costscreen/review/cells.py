@@ -29,8 +29,14 @@ from costscreen.review.draft import (
 from costscreen.study import Inputs
 from costscreen.study.edits.columns import MOST_CODES, with_kind
 
-_HIGH = (7, 8, 9, 66, 95, 96, 97, 99.9, 99.99, 555, 666, 995, 996, 6666, 9997, 77777, *HIGH_CODES)
-_LOW = (*range(-9, 0), -66, -77, -88, -97, -98, -99, -777, -888, -998, -999, -9999)
+# One digit that fills the field, such as 888.8 or 9999999.
+_FILLED = [
+    float(f"{digit * whole}.{digit * decimals}")
+    for digit, whole, decimals in product("6789", range(2, 9), range(3))
+    if digit == "9" or whole > 2 or not decimals
+]
+_HIGH = (7, 8, 9, 95, 96, 97, 555, 995, 996, 9997, *_FILLED, *HIGH_CODES)
+_LOW = (*range(-9, 0), -97, -98, -998, *(-code for code in _FILLED))
 _FEWEST_OTHERS = 10
 # One unit in terms of another, and an example.
 _UNITS = (
@@ -43,7 +49,7 @@ _UNITS = (
     (100, "metres and centimetres, or fractions and percentages"),
     (1000, "kilograms and grams"),
 )
-_OFTEN_MIXED = re.compile(r"\b(?:weight|wt|mass|height|ht|kg|lbs?)\b")
+_BODY_SIZE = re.compile(r"\b(?:weight|wt|mass|height|ht|kg|lbs?)\b")
 # Under this ratio, the two units' numbers may overlap.
 _FAR_APART = 5
 _BY_CHANCE = 0.001
@@ -51,6 +57,11 @@ _BY_CHANCE = 0.001
 
 def _numbers(draft: Draft) -> Iterator[CodedColumn]:
     return (coded for coded in draft.used if coded.column.kind == "number")
+
+
+def _is_body_size(column: Column) -> bool:
+    """Such a column often mixes units, and is never 0."""
+    return bool(_BODY_SIZE.search(heading_words(f"{column.name} {column.label}")))
 
 
 def _tally(coded: CodedColumn) -> tuple[Floats, Ints]:
@@ -163,7 +174,8 @@ def _suspect_codes(values: Floats, counts: Ints, column: Column) -> Flags:
             far = lowest > max(typical / 4, 5 * np.median(np.diff(values[rest])))
             # A score's long tail, as the MMSE has, may end in a real 0 or two.
             reach = _reach(-values[rest[:0:-1]], counts[rest[:0:-1]])
-            suspect[rest[0]] = far and (counts[rest[0]] >= 3 or lowest > 5 * reach)
+            unlikely = counts[rest[0]] >= 3 or lowest > 5 * reach or _is_body_size(column)
+            suspect[rest[0]] = far and unlikely
     return suspect
 
 
@@ -258,7 +270,7 @@ def _as_written(coded: CodedColumn, texts: list[str], fault: Fault) -> Iterator[
 def two_units(draft: Draft) -> Doubts:
     for coded in _numbers(draft):
         column, (values, counts) = coded.column, _tally(coded)
-        likely = bool(_OFTEN_MIXED.search(heading_words(f"{column.name} {column.label}")))
+        likely = _is_body_size(column)
         found = _two_groups(values[values > 0], counts[values > 0], likely)
         if likely and not found:
             found = _stragglers(values[values > 0], counts[values > 0])
@@ -303,7 +315,8 @@ def _stragglers(values: Floats, counts: Ints) -> tuple[float, float, str] | None
         # Each side has its own spread, and the lower one is stretched by taking logarithms.
         spread = max(np.quantile(away, 0.85), 0.01)
         limit = 0.75 * step / spread if side > 0 else np.expm1(-0.75 * step) / np.expm1(-spread)
-        chance = pdtrc(len(far) - 1, len(logs) * ndtr(-limit))
+        # One person's visits repeat a number, and are no further proof.
+        chance = pdtrc(len(np.unique(far)) - 1, len(logs) * ndtr(-limit))
         # A heavy tail crowds its near end. Another unit lies a whole step away.
         misfit = abs(np.median(far) - step)
         if chance < _BY_CHANCE and misfit < step / 20 + 2 * spread / np.sqrt(len(far)):

@@ -138,7 +138,7 @@ def day_numbers(draft: Draft) -> Doubts:
         if not matches(texts[:_MOST_BANDS], form).any():
             continue
         given = Answers(coded.cells, coded.notation).given & ~np.isnan(coded.coded)
-        if given.sum() < FEWEST or not matches(texts, form)[given].all():
+        if not given.any() or not matches(texts, form)[given].all():
             continue
         first = texts[given.argmax()].as_py()
         day = read_dates(pa.array(["", first]), "")[1]
@@ -158,7 +158,7 @@ def all_that_apply(draft: Draft) -> Doubts:
         column = coded.column
         if column.kind in ("yes_no", "ordered", "date"):
             continue
-        readings = ((joiner, _choices(coded, joiner)) for joiner in ("", "/", "+"))
+        readings = ((joiner, _choices(coded, joiner)) for joiner in ("", "/", "+", "&"))
         joiner, choices = next((each for each in readings if each[1]), ("", []))
         if not choices:
             continue

@@ -54,6 +54,12 @@ def test_the_healthy_are_not_merged_though_subtotals_set_them_apart(build, colum
     assert len(build(frame)) >= 2990
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(40, 40), (300, 16), (1000, 20)])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_very_well_and_the_very_ill_are_not_copies(build, rows, columns, seed):
+    assert len(build(yes_no_table(rows, columns, seed, healthy=0.1 * (seed % 2)))) == rows
+
+
 def test_one_detailed_row_pasted_twice_counts_once(build, residents):
     assert_same(build(pd.concat([residents, residents[7:8]])), build(residents))
 

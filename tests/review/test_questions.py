@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from costscreen import InputError
 from costscreen.cohort import Deficit, FrailtyIndex, Outcome
-from costscreen.records import KeepLatest
+from costscreen.records import AgeFromBirth, KeepLatest, Source, records_from_frame
+from costscreen.records.codebook import codebook_columns
 
 
 def keys(review):
@@ -91,7 +92,11 @@ def test_percent_signs_and_decimal_commas(reviewed, people, rng):
     assert_array_equal(review.records.values("speed"), speed)
 
 
-@pytest.mark.parametrize(("mark", "choices"), [(",", "1234"), ("; ", ["Frame", "Hoist", "Stick"])])
+@pytest.mark.parametrize(
+    ("mark", "choices"),
+    [(mark, "1234") for mark in ",/+"]
+    + [(mark, ["Frame", "Hoist", "Stick"]) for mark in ("; ", "/", " + ", " & ")],
+)
 def test_all_that_apply_becomes_tick_boxes_with_one_cost(reviewed, people, rng, mark, choices):
     ticks = rng.random((300, len(choices))) < 0.4
     cells = [mark.join(c for c, on in zip(choices, row, strict=True) if on) for row in ticks]
@@ -215,3 +220,138 @@ def test_an_assessment_spread_over_two_rows(reviewed, people):
     review = reviewed(pd.concat([numbered.assign(grip=np.nan), numbered[["MRN", "grip"]]]))
     assert keys(review) == ["spread"]
     assert_array_equal(review.cohort.values[:, 2], people.grip)
+
+
+def test_deficits_that_cannot_be_scored_are_all_asked_about(reviewed, people, rng):
+    need = rng.normal(size=300)
+    ills = pd.DataFrame(need[:, None] + rng.normal(size=(300, 6)) > 0.5).add_prefix("ill")
+    aid = np.array(["Unaided", "Stick", "Frame"])[np.digitize(need, [0, 1])].astype(object)
+    aid[:2] = "Zelda's cart"
+    frame = pd.concat([people, ills], axis=1).assign(
+        barthel=(60 - 15 * need + rng.normal(0, 10, 300)).clip(5, 100) // 5 * 5,
+        aid=aid,
+        deaf=np.where(need + rng.normal(size=300) > -0.5, 1, 2),
+        sodium=rng.choice(["Low", "Normal", "High"], 300),
+        shoe=rng.integers(36, 46, 300),
+        seen="2024-01-31",
+    )
+    index = FrailtyIndex(tuple(map(Deficit.of, frame.columns[5:])), 0.3)
+    review = reviewed(frame, index=index)
+    assert keys(review) == [f"deficit:{name}" for name in frame.columns[11:]]
+    rules = {each.name: each.signs[0] for each in review.inputs.question.index.deficits[6:]}
+    assert (frame.barthel < rules.pop("barthel").below).mean() == pytest.approx(0.2, abs=0.06)
+    assert {name: sign.levels for name, sign in rules.items()} == {
+        "aid": ("Frame", "Stick"),
+        "deaf": ("1",),
+        "sodium": ("High", "Low"),
+    }
+    assert "Zelda" not in repr([d.answer(r) for d in review.settled.open for r in d.replies])
+    chosen = reviewed(frame, {"deficit:aid": "frame", "deficit:*": "take-out"}, index=index)
+    assert (keys(chosen), len(chosen.inputs.question.index.deficits)) == ([], 7)
+
+
+def test_deficits_that_are_all_coded_one_and_two_get_one_suggestion(reviewed, rng):
+    has = rng.random((300, 4)) < [0.1, 0.2, 0.3, 0.6]
+    frame = pd.DataFrame(2 - has).add_prefix("ill")
+    index = FrailtyIndex(tuple(map(Deficit.of, frame.columns)), 0.3)
+    assert_array_equal(reviewed(frame, index=index).cohort.positive, has.sum(axis=1) > 1)
+
+
+@pytest.mark.parametrize("rows", [3, 6, 12])
+def test_a_few_rows_in_another_unit(reviewed, people, rng, rows):
+    height, few = rng.normal(163, 9, 300).round(), np.arange(300) < rows
+    frame = people.assign(
+        weight=people.weight.mask(few, people.weight * 2.2046).round(1),
+        height=np.where(few, height / 2.54, height).round(1),
+    )
+    assert keys(reviewed(frame)) == ["units:weight", "units:height"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_long_tails_are_neither_units_nor_codes(reviewed, people, seed):
+    rng = np.random.default_rng(seed)
+    mmse = np.append([0, 8], (30 - rng.gamma(1.5, 4, 298)).round().clip(8))
+    assert keys(reviewed(people.assign(weight=38 + rng.gamma(3.5, 9, 300), mmse=mmse))) == []
+
+
+@pytest.mark.parametrize("code", [0, -99.9, 888.8, 9999999])
+def test_one_impossible_weight_is_a_code(reviewed, people, code):
+    people.loc[0, "weight"] = code
+    assert keys(reviewed(people)) == ["codes:weight"]
+
+
+def test_shuffled_visits_under_a_sparse_number(reviewed, people, rng):
+    who = rng.permutation(np.arange(300) % 150)
+    folio = 100_000 + rng.choice(900_000, 150, replace=False)
+    review = reviewed(people.assign(age=people.age.to_numpy()[who], folio=folio[who]))
+    assert keys(review) == ["person:folio"]
+    assert review.cohort.weights.sum() == pytest.approx(150)
+
+
+def test_a_slash_within_an_answer_joins_no_choices(reviewed, people, rng):
+    frame = people.assign(
+        status=rng.choice(["Married/de facto", "Divorced/separated", "Widowed", "Single"], 300),
+        clock=rng.choice(["1/5", "2/5", "3/5", "4/5", "1", "2", "3", "4", "5"], 300),
+    )
+    assert "choices" not in [doubt.kind for doubt in reviewed(frame).settled.open]
+
+
+@pytest.mark.parametrize("repeat", [True, False])
+def test_day_numbers_under_any_heading(reviewed, people, rng, repeat):
+    days = 45292 + rng.choice(365, 300, replace=repeat)
+    review = reviewed(people.assign(seen=days), listing=["seen"])
+    assert keys(review) == ["days:seen"]
+    assert_array_equal(review.records.values("seen"), days - 25569)
+    assert "seen" not in [column.name for column in review.cohort.features]
+
+
+def test_an_age_from_day_numbers(reviewed, people, rng):
+    frame = people.drop(columns="age").assign(start=10_000 + np.arange(300), seen=45_300)
+    review = reviewed(frame, steps={"age": AgeFromBirth("start", "seen")})
+    assert keys(review) == ["days:seen", "days:start"]
+    assert review.records.values("Age")[0] == 96
+
+
+def test_full_width_digits_are_digits(reviewed, people):
+    wide = {ord(mark): ord(mark) + 0xFEE0 for mark in "0123456789."}
+    typed = people.grip.astype(str).str.translate(wide)
+    review = reviewed(people.assign(grip=typed.mask(people.age > 95, people.grip.astype(str))))
+    assert keys(review) == []
+    assert_array_equal(review.records.values("grip"), people.grip)
+
+
+@pytest.mark.parametrize("rest", ["GP told", "Rang son\nNo answer", "seen at 10"])
+@pytest.mark.parametrize("first", ["age", "falls"])
+def test_a_line_break_in_the_last_cell(reviewed, people, first, rest):
+    frame = people.assign(Comments=np.where(np.arange(300) % 50 == 7, "Fell.@", "Well"))
+    text = frame.set_index(first).to_csv().replace("@", f"\n{rest}")
+    review = reviewed(text)
+    assert (keys(review), len(review.records)) == ([], 300)
+    assert review.records.text("Comments")[7] == " ".join(["Fell.", *rest.split()])
+
+
+def test_a_row_of_only_a_resident_is_not_the_end_of_a_remark(reviewed, people):
+    frame = people.assign(Comments="Doing well").set_axis([f"RES{n}" for n in range(300)])
+    text = frame.to_csv(index_label="Resident ID").replace("RES9,", "RES900\nRES9,")
+    assert len(reviewed(text).records) == 301
+
+
+@pytest.mark.parametrize(
+    ("written", "blanked"),
+    [
+        ("9,999", [9999]),
+        ("9.999", [9999]),
+        ("9999,0", [9999]),
+        ("0,9", [0, 9]),
+        ("9,998", [9998]),
+        ("9,120", [9, 120]),
+        ("9, 9999", [9, 9999]),
+    ],
+)
+def test_a_codebooks_missing_codes_as_a_spreadsheet_writes_them(tmp_path, written, blanked):
+    steps = [0, 9, 120, 4500, 9999]
+    book = tmp_path / "codebook.csv"
+    book.write_text(f'variable,label,missing\nsteps,Steps a day,"{written}"\nage,Age,\n')
+    records = records_from_frame(pd.DataFrame({"steps": steps}))
+    [column] = codebook_columns(records, Source(str(book)))
+    assert column.missing_codes == tuple(map(str, blanked))
