@@ -116,7 +116,7 @@ def unscored_deficit(draft: Draft) -> Doubts:
     for coded in unscored:
         column = coded.column
         take_out = Reply("take-out", "Take it out of the index", partial(_without, column))
-        typed = f'--type "{column.name}=yes-no:NO|YES"'
+        otherwise = "Any other rule can be set on the Outcome step."
         if column.kind in ("identifier", "date"):
             holds, replies = "names, free text or dates", [take_out]
         else:
@@ -127,13 +127,15 @@ def unscored_deficit(draft: Draft) -> Doubts:
             else:
                 holds = f"numbers from {answers[0]} to {answers[-1]}"
                 replies, evident = _by_threshold(coded, burden)
+            if len(answers) == 2:
+                otherwise = f'It can also be given a type: --type "{column.name}=yes-no:NO|YES".'
             replies.insert(len(replies) if evident else 0, take_out)
         yield Doubt(
             "deficit",
             column.name,
             f"What makes {named(column)} a deficit?",
             f"It holds {holds}, and is neither yes/no, a scale from best to worst, nor a score "
-            f"from 0 to 1. For another rule, use the Outcome step or a type such as {typed}.",
+            f"from 0 to 1. {otherwise}",
             tuple(replies),
         )
 
