@@ -13,12 +13,12 @@ import numpy as np
 
 from benchmarks.populations import Population
 from benchmarks.support import print_table
-from costscreen.export.saving import saving_of
 from costscreen.screens import Result, administer
 from costscreen.stats.intervals import wilson
 from costscreen.stats.metrics import two_by_two
 from costscreen.stats.roc import auc
 from costscreen.validation import Goal, MethodChoice, Settings, choose, validate
+from costscreen.validation.cost_saving import saving_of
 
 # The procedure was developed on seeds below this.
 FIRST_SEED = 1000

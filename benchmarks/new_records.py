@@ -11,9 +11,9 @@ import pandas as pd
 
 from benchmarks.support import DATA, OUTCOMES
 from costscreen.cohort import Outcome, Question, build_cohort, read_cost_sheet
-from costscreen.export.new_records import compare_with_design
 from costscreen.models.calibration import Calibration
 from costscreen.records import code_like, records_from_frame
+from costscreen.screening.new_records import compare_with_design
 from costscreen.screens import ScreeningTest, Stage, StagedScore
 from costscreen.validation import DataSummary
 

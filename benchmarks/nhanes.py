@@ -15,15 +15,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from costscreen.cohort.nhanes import ImportFiles, write_import
-from costscreen.records.nhanes import Request, Survey, import_survey, open_survey, tasks
+from costscreen.api import NhanesFiles, import_nhanes
+from costscreen.records.nhanes import Request, Survey, open_survey, tasks
 from costscreen.records.nhanes.facts import known, matches
 from costscreen.records.nhanes.files import read_rows
 from costscreen.records.nhanes.pooling import codes_without_codebook
 
 
 def import_to(folder: Path, request: Request, out: Path) -> None:
-    write_import(import_survey(open_survey(folder), request), ImportFiles.within(out))
+    import_nhanes(open_survey(folder), request, NhanesFiles.within(out), overwrite=True)
 
 
 def read_with_pandas(survey: Survey) -> None:

@@ -16,15 +16,15 @@ from benchmarks.support import cpu_seconds
 from costscreen.cli import main as command
 from costscreen.methods.registry import METHODS
 from costscreen.study import Study, open_study, save_study
-from costscreen.study.anonymity import shuffled_curve, shuffled_truth
+from costscreen.study.running import _shuffled_curve, _shuffled_truth
 
 
 def with_more_rows(study: Study, times: int) -> Study:
     """The same curves for more people, drawn at random so that they compress no better."""
     rng, run = np.random.default_rng(0), study.current.run
     rows = rng.integers(run.data.rows, size=times * run.data.rows)
-    truth = shuffled_truth(run.curves[0].truth, rows)
-    curves = tuple(shuffled_curve(curve, truth, rows) for curve in run.curves)
+    truth = _shuffled_truth(run.curves[0].truth, rows)
+    curves = tuple(_shuffled_curve(curve, truth, rows) for curve in run.curves)
     return Study(study.inputs).with_run(study.inputs, replace(run, curves=curves))
 
 

@@ -6,8 +6,14 @@ from functools import partial
 
 import pandas as pd
 
-from costscreen.api.choices import method_choices
-from costscreen.api.question import GivenCosts, column_mapping, cost_sheet_of, question_of
+from costscreen.api.question import (
+    GivenCosts,
+    cost_sheet_of,
+    method_choices,
+    outcome_of,
+    preset_question,
+    question_of,
+)
 from costscreen.api.reading import (
     FilePath,
     GivenRecords,
@@ -18,10 +24,10 @@ from costscreen.api.reading import (
     several,
 )
 from costscreen.api.result import Design, Outputs, run_reviewed
-from costscreen.api.watcher import Unwatched, Watcher
-from costscreen.cohort import CostSheet, Outcome
+from costscreen.cohort import CostSheet
 from costscreen.common.doubts import Answering
 from costscreen.common.errors import InputError
+from costscreen.common.progress import ProgressOnly, Watcher
 from costscreen.methods.options import OptionValue
 from costscreen.records import Source
 from costscreen.study import Study
@@ -72,7 +78,7 @@ def design(
     a frailty index. Files are written only for `out` and `save_study`. Bad input raises InputError,
     and open questions about the records its subclass OpenQuestions.
     """
-    watcher = watcher or Unwatched()
+    watcher = watcher or ProgressOnly()
     settings = Settings(
         methods=method_choices(several(methods), options or {}, paper_scenarios),
         goal=Goal(
@@ -90,11 +96,7 @@ def design(
         score_cards=points,
         distil_to=distil_to,
     )
-    positives = tuple(str(answer) for answer in several(positive))
-    if outcome is not None and index_above is not None:
-        raise InputError("Give an outcome column or a cut-off for the index, not both.")
-    if outcome is None and positives:
-        raise InputError("Positive answers belong to an outcome column. Name it (--outcome).")
+    wanted = outcome_of(outcome, positive)
     if save_study is not None and isinstance(records, pd.DataFrame):
         raise InputError("A study refers to its records by path. Give a file, not a data frame.")
     files = [each for each in (costs, mapping) if not isinstance(each, pd.DataFrame | CostSheet)]
@@ -105,16 +107,13 @@ def design(
     sheet = cost_sheet_of(costs)
 
     reading = Import(records, partial(watcher.progress, "Reading"))
-    reading.set_types(types or {})
-    given_types = [column.name for column in reading.plan.columns]
+    given_types = [column.name for column in reading.plan.columns] + reading.set_types(types or {})
     if codebook is not None:
         watcher.note(reading.use_codebook(codebook))
     reading.set_missing(missing or {})
-    matched = column_mapping(reading, several(presets), mapping, given_types, watcher)
+    matched = preset_question(reading, several(presets), mapping, given_types, watcher)
     typed = reading.before_review()
-    question = question_of(
-        typed, sheet, matched, None if outcome is None else Outcome(outcome, positives), index_above
-    )
+    question = question_of(typed, sheet, matched, wanted, index_above)
     sheet = question.costs
     if costs is None:
         roles = (name for name in (outcome, id_column, facility_column) if name)

@@ -1,5 +1,6 @@
-"""Read new records as a test's own were read. `apply`, `check` and the window all begin here."""
+"""Read new records as a test's own were read. Screening and checking both begin here."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,18 +8,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from costscreen.api.reading import GivenRecords, Import, MissingCodes, plan_of
+from costscreen.api.reading import FilePath, GivenRecords, Import, MissingCodes, plan_of
 from costscreen.cohort.people import People
 from costscreen.common.doubts import Answering, Doubt, OpenQuestions, Reply, Settled, settle
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
-from costscreen.export.new_records import NewRecords, compare_with_design
 from costscreen.records import Column, ImportPlan, Join, Records, fold, sheet_names
 from costscreen.records.forms import with_side_rows_completed
 from costscreen.records.saved_coding import headings_read, refuse_absent
 from costscreen.records.words import Headings
 from costscreen.review import review_new_records
+from costscreen.screening.new_records import NewRecords, compare_with_design
+from costscreen.screening.screen_file import load_saved_screen
 from costscreen.screens import ScreeningTest
+from costscreen.study.running import shared_reading
+from costscreen.study.study import StudyRun
 from costscreen.validation import DataSummary
 
 
@@ -27,8 +31,23 @@ class DesignedTest:
     test: ScreeningTest
     # What it was designed on. Without it, the test has only its own coding to go by.
     data: DataSummary | None = None
+    # The files that it came from, which must not be written over.
+    files: tuple[str, ...] = ()
     # Where a study keeps the files that were joined to the records. A saved test has only names.
     joined_files: tuple[str, ...] = ()
+
+    @classmethod
+    def of_run(cls, shown: StudyRun, test: ScreeningTest) -> "DesignedTest":
+        plan = shown.inputs.plan
+        if plan is None:
+            return cls(test, shown.run.data)
+        paths = tuple(source.path for source in plan.sources)
+        return cls(test, replace(shown.run.data, reading=shared_reading(plan)), paths, paths[1:])
+
+    @classmethod
+    def of_file(cls, path: FilePath) -> "DesignedTest":
+        saved = load_saved_screen(path)
+        return cls(saved.test, saved.evidence.data, (os.fspath(path),))
 
 
 def read_new_records(
@@ -51,6 +70,7 @@ def read_new_records(
     asked = [test.features[item] for item in test.screen.items]
     people = data.reference.people if data and data.reference else People()
     steps: list[Settled] = []
+    files: tuple[str, ...] = ()
     try:
         if isinstance(given, Records):
             records = given
@@ -58,6 +78,7 @@ def read_new_records(
             reading, joining = _read(used, given, [*asked, *also], answering, progress)
             reading.set_missing(missing or {})
             steps.append(joining)
+            files = tuple(source.path for source in reading.plan.sources)
             wanted = [name for column in (*asked, *also) for name in headings_read(column)]
             if data and data.reading and data.reading.spread:
                 _gather(reading, data.reading.spread, () if counts_people else wanted)
@@ -83,7 +104,9 @@ def read_new_records(
     if error:
         raise error
     answers = tuple(answer for step in steps for answer in step.answers)
-    return replace(compared.state, answers=answers, offers=compared.offers, people=people)
+    return replace(
+        compared.state, answers=answers, offers=compared.offers, people=people, files=files
+    )
 
 
 def _gather(reading: Import, spread: Sequence[str], wanted: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias, get_args
 
 import pandas as pd
@@ -13,16 +14,21 @@ import pandas as pd
 from costscreen.cohort import Question
 from costscreen.common.doubts import Answering
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import Column, ImportPlan, Kind, Records, Source, Table, fold, sheet_names
 from costscreen.records.answers import Answers
-from costscreen.records.codebook import codebook_columns
 from costscreen.records.prepare import as_plan
 from costscreen.records.reading.frames import table_from_frame
-from costscreen.records.words import counted
 from costscreen.review import Review, review
 from costscreen.study import Inputs, load_records, load_tables
-from costscreen.study.edits.files import with_codebook
+from costscreen.study.edits.plan import (
+    recoded,
+    with_answers,
+    with_codebook,
+    with_kind,
+    with_missing_codes,
+)
 from costscreen.validation import Settings
 
 FilePath = str | os.PathLike[str]
@@ -92,29 +98,28 @@ class Import:
             source = Source(self.plan.source.path, str(given))
         else:
             source = Source(os.fspath(given))
-        described = codebook_columns(self.every_row(with_age=False), source)
-        self.plan = with_codebook(self.plan, described)
-        return f"The codebook describes {counted(len(described), 'column')}."
+        before = self.plan.columns
+        self.plan = with_codebook(self.plan, self.every_row(with_age=False), source)
+        return f"The codebook describes {counted(len({*self.plan.columns} - {*before}), 'column')}."
 
-    def set_columns(self, columns: Iterable[Column]) -> None:
-        merged = {fold(column.name): column for column in (*self.plan.columns, *columns)}
-        self.plan = replace(self.plan, columns=tuple(merged.values()))
-
-    def set_types(self, types: Types) -> None:
+    def set_types(self, types: Types) -> list[str]:
+        """Returns the columns that were named."""
         if not types:
-            return
-        found = self.every_row(with_age=False)
+            return []
+        found, named = self.every_row(with_age=False), list[Column]()
         for name, text in types.items():
             columns = _answered_so(found, text) if name == "*" else [found.column(name)]
-            self.set_columns(_typed(column, text) for column in columns)
+            self.plan = recoded(self.plan, columns, partial(_typed, text))
+            named += columns
+        return [column.name for column in named]
 
     def set_missing(self, missing: MissingCodes) -> None:
         for name, given in missing.items():
             found = self.every_row(with_age=False)
-            codes = [str(code) for code in several(given)]
             answers = [column for column in found.columns if column.kind != "identifier"]
             columns = answers if name == "*" else [found.column(name)]
-            self.set_columns(_with_codes(column, codes) for column in columns)
+            codes = [str(code) for code in several(given)]
+            self.plan = recoded(self.plan, columns, partial(_with_more_codes, codes))
 
 
 def frame_table(frame: pd.DataFrame, title: str, progress: Progress = no_progress) -> Table:
@@ -140,7 +145,7 @@ def _answered_so(records: Records, text: str) -> list[Column]:
     return columns
 
 
-def _typed(column: Column, text: str) -> Column:
+def _typed(text: str, column: Column) -> Column:
     word, _, listed = text.partition(":")
     levels = tuple(level.strip() for level in listed.split("|")) if listed else ()
     kind = _KINDS.get(re.sub("[_/]", "-", fold(word)))
@@ -148,22 +153,23 @@ def _typed(column: Column, text: str) -> Column:
         raise InputError(
             f'"{column.name}" cannot be of the type "{word}". Choose from: {", ".join(_KINDS)}.'
         )
+    column = with_kind(column, kind)
     if fold(word) == "ticks":
-        return replace(column, kind=kind, levels=("no", "yes"), blank_is_no=True)
-    if kind == "number" and levels:
-        return _with_range(replace(column, kind=kind, levels=()), levels)
+        return replace(column, levels=("no", "yes"), blank_is_no=True)
+    if not levels:
+        return column
+    if kind == "number":
+        return _with_range(column, levels)
     distinct = len({fold(level) for level in levels if level}) == len(levels)
     suited = kind in ("ordered", "category") or (kind == "yes_no" and len(levels) == 2)
-    if levels and not (distinct and suited):
+    if not (distinct and suited):
         raise InputError(
             f'The answers "{listed}" do not suit "{column.name}". List different answers, joined '
             'by "|": lowest first for ordered, and the no then the yes for yes-no.'
         )
     named = {fold(level) for level in levels}
     codes = tuple(code for code in column.missing_codes if fold(code) not in named)
-    if kind == column.kind and not levels:
-        return column
-    return replace(column, kind=kind, levels=levels, missing_codes=codes, blank_is_no=False)
+    return with_answers(replace(column, blank_is_no=False), levels, codes, kind)
 
 
 def _with_range(column: Column, ends: Sequence[str]) -> Column:
@@ -174,8 +180,5 @@ def _with_range(column: Column, ends: Sequence[str]) -> Column:
     raise InputError(f'Give "{column.name}" its lowest and highest number, as in "number:0|200".')
 
 
-def _with_codes(column: Column, codes: Sequence[str]) -> Column:
-    gone = {fold(code) for code in codes}
-    levels = tuple(level for level in column.levels if fold(level) not in gone)
-    codes = tuple(dict.fromkeys((*column.missing_codes, *codes)))
-    return replace(column, levels=levels, missing_codes=codes)
+def _with_more_codes(codes: Sequence[str], column: Column) -> Column:
+    return with_missing_codes(column, (*column.missing_codes, *codes))

@@ -10,16 +10,20 @@ from pathlib import Path
 import pandas as pd
 
 from costscreen.api.reading import FilePath
-from costscreen.api.watcher import Watcher
 from costscreen.cohort import Cohort, build_cohort, check_cohort, check_index
 from costscreen.common.errors import InputError
 from costscreen.common.overwriting import check_outputs
-from costscreen.evidence.blocks import Section
-from costscreen.evidence.sections import gather
-from costscreen.evidence.subject import Residents, Subject
-from costscreen.export import curve_csv, describe_choice, export_choice, exported_files
+from costscreen.common.progress import Watcher
+from costscreen.common.sections import Section
+from costscreen.export.folder import curve_csv, export_choice, exported_files
+from costscreen.privacy.redaction import redacted_reasons
 from costscreen.records import Records
+from costscreen.report.description import Description, describe, describe_choice
+from costscreen.report.evidence import evidence_of
+from costscreen.report.sections import gather
+from costscreen.report.subject import Residents, Subject
 from costscreen.review import Review
+from costscreen.screening.screen_file import Evidence
 from costscreen.screens import ScreeningTest
 from costscreen.study import (
     STUDY_SUFFIX,
@@ -31,7 +35,6 @@ from costscreen.study import (
     run_inputs,
     save_study,
 )
-from costscreen.study.running import anonymous_flow
 from costscreen.study.saving import check_study_file
 from costscreen.validation import Choice, Run
 
@@ -73,10 +76,8 @@ class Design:
         return gather(Subject(self.run, self.choice, residents))
 
     def export(self, folder: FilePath, overwrite: bool = False) -> tuple[Path, ...]:
-        plan = self.study.inputs.plan
-        sources = [source.path for source in plan.sources] if plan else []
-        check_outputs(exported_files(folder), sources, overwrite)
-        return export_choice(self.run, self.choice, folder, self.evidence, overwrite)
+        inputs = self.study.source_paths
+        return export_choice(self.run, self.choice, folder, self.evidence, overwrite, inputs)
 
     def __str__(self) -> str:
         return describe_choice(self.run, self.choice).text()
@@ -171,10 +172,28 @@ def _notes(inputs: Inputs, records: Records, cohort: Cohort) -> Iterator[str]:
         f"{records.name}: {records.rows_read:,} rows read; {people:,.0f} people used, "
         f"{positives:,.0f} of them {target.positive_name}; {len(cohort.features):,} candidates."
     )
-    left_out = anonymous_flow(cohort.flow, inputs, records).left_out[: len(records.left_out)]
+    left_out = redacted_reasons(records.left_out, inputs.plan, question.id_column, records)
     yield from (f"Rows left out: {rows:,}. {reason}." for reason, rows in left_out)
     yield from records.notes
     findings = check_cohort(records, question, cohort)
     if question.index:
         findings += check_index(records, question.index)
     yield from (finding.message for finding in findings)
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """The chosen test of the run on show, with what is said about it."""
+
+    run: Run
+    choice: Choice
+    evidence: Evidence
+    words: Description
+
+
+def chosen_test(study: Study) -> Chosen | None:
+    choice = study.choice()
+    if choice is None or study.current is None:
+        return None
+    evidence = evidence_of(study.current.run, choice)
+    return Chosen(study.current.run, choice, evidence, describe(choice.test, evidence))

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from costscreen.api.applying import screen
 from costscreen.api.designing import design
 from costscreen.api.result import Design
+from costscreen.api.screening import screen
 from costscreen.cohort import example_question, example_records, write_example_export
 from costscreen.methods.registry import METHODS
 from costscreen.records import ImportPlan, read_records

@@ -39,7 +39,7 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
 
 def table_to_open(parent: QWidget, title: str) -> Path | None:
     """Records, a cost sheet, or anything else that is read as a table."""
-    from costscreen.records import SUFFIXES  # Slow, and this module is loaded at start-up.
+    from costscreen.records.reading.files import SUFFIXES
 
     endings = " ".join(f"*{suffix}" for suffix in SUFFIXES)
     return file_to_open(parent, title, f"Tables ({endings});;All files (*)")

@@ -1,27 +1,22 @@
 """The buttons that write the chosen test to disk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from costscreen.api import export_choice, export_one_file, exported_files
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.live_evidence import Gathered
 from costscreen.app.session import Session
 from costscreen.app.widgets import Banner
-from costscreen.common.files import write_file
 from costscreen.common.overwriting import WouldOverwrite, check_outputs
 from costscreen.common.progress import Progress, no_progress
-from costscreen.evidence.blocks import Section
-from costscreen.export import export_choice, exported_files, report_bytes, workbook_bytes
-from costscreen.validation import Choice, Run
-
-T = TypeVar("T")
-_Export = Callable[[Run, Choice, Sequence[Section]], T]
+from costscreen.validation.choice import Choice
 
 
 class Exporter(QObject):
@@ -35,10 +30,10 @@ class Exporter(QObject):
         session.choice_changed.connect(self.banner.clear)
 
     def workbook(self) -> None:
-        self._file("Export the workbook", "screen.xlsx", "Excel workbook (*.xlsx)", workbook_bytes)
+        self._file("Export the workbook", "screen.xlsx", "Excel workbook (*.xlsx)")
 
     def report(self) -> None:
-        self._file("Export the report", "report.pdf", "PDF report (*.pdf)", report_bytes)
+        self._file("Export the report", "report.pdf", "PDF report (*.pdf)")
 
     def folder(self) -> None:
         if self._session.chosen is None or self._runner.busy:
@@ -46,42 +41,32 @@ class Exporter(QObject):
         evidence = self._session.evidence.work()
         path = dialogs.folder_to_fill(self._page, "Choose a folder for the test's files")
         if path and self._may_fill(path):
-            self._write(
-                path,
-                evidence,
-                lambda run, choice, sections: export_choice(
-                    run, choice, path, sections, overwrite=True
-                ),
-            )
+            sources = self._session.study.source_paths
+            self._write(path, evidence, partial(export_choice, overwrite=True, inputs=sources))
 
-    def _file(self, title: str, name: str, kinds: str, content: _Export[bytes]) -> None:
+    def _file(self, title: str, name: str, kinds: str) -> None:
         if self._session.chosen is None or self._runner.busy:
             return
-        evidence, sources = self._session.evidence.work(), self._session.source_paths
+        evidence, sources = self._session.evidence.work(), self._session.study.source_paths
         path = dialogs.output_file(self._page, title, name, kinds, self.banner.show_error, sources)
-        if path is None:
-            return
-
-        def write(run: Run, choice: Choice, sections: Sequence[Section]) -> None:
-            write_file(path, content(run, choice, sections))
-
-        self._write(path, evidence, write)
+        if path is not None:
+            self._write(path, evidence, partial(export_one_file, inputs=sources))
 
     def _may_fill(self, folder: Path) -> bool:
         def check() -> None:
-            check_outputs(exported_files(folder), self._session.source_paths)
+            check_outputs(exported_files(folder), self._session.study.source_paths)
             if any(path.exists() for path in exported_files(folder)):
                 raise WouldOverwrite(f"{folder.name} already holds an exported test.")
 
         return dialogs.may_write(self._page, check, self.banner.show_error)
 
     def _write(
-        self, path: Path, evidence: Callable[[Progress], Gathered], write: _Export[object]
+        self, path: Path, evidence: Callable[[Progress], Gathered], write: Callable[..., object]
     ) -> None:
         def work(progress: Progress) -> Choice:
             # It cannot be cancelled, so that quitting straight after Export still gives the file.
             gathered = evidence(no_progress)
-            write(gathered.subject.run, gathered.subject.choice, gathered.sections)
+            write(gathered.subject.run, gathered.subject.choice, path, gathered.sections)
             return gathered.subject.choice
 
         def done(choice: Choice) -> None:

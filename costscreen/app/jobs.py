@@ -121,7 +121,7 @@ class Runner(QObject):
             self.ended.emit(kind)
 
 
-class Watcher(Runner):
+class Follower(Runner):
     """Works something out again only when the key that it depends on has changed."""
 
     key: object = None

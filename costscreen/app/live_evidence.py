@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from costscreen.api import residents_of
 from costscreen.app.jobs import Runner
 from costscreen.common.progress import Progress, part_of
-from costscreen.evidence.blocks import Section
-from costscreen.evidence.cutoffs import held_out_roc
-from costscreen.evidence.sections import gather
-from costscreen.evidence.subject import Assumptions, Subject
+from costscreen.common.sections import Section
+from costscreen.report.sections import gather
+from costscreen.report.sections.cutoffs import held_out_roc
+from costscreen.report.subject import Assumptions, Subject
 from costscreen.stats.roc import Roc
-from costscreen.study import residents_of
 
 if TYPE_CHECKING:
     from costscreen.app.session import Session

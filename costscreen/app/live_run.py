@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from costscreen.api import RunSnapshot, run_inputs
 from costscreen.app.jobs import Reporter, Runner
-from costscreen.records.words import counted
-from costscreen.study import RunSnapshot, run_inputs
+from costscreen.common.phrases import counted
 
 if TYPE_CHECKING:
     from costscreen.app.session import Session

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from costscreen.api import export_choice
 from costscreen.app.jobs import jobs_running, stop_all_jobs
 from costscreen.app.launch import Application
-from costscreen.export import export_choice
 
 _MOST_SECONDS = 900
 

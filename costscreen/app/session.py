@@ -15,36 +15,37 @@ Each value has a signal, and `changed` follows any of them.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from costscreen.app.jobs import Watcher
+from costscreen.api import (
+    Chosen,
+    build_cohort,
+    check_cohort,
+    chosen_test,
+    load_records,
+    load_tables,
+    review,
+    with_answer,
+)
+from costscreen.app.jobs import Follower
 from costscreen.app.live_evidence import LiveEvidence
 from costscreen.app.live_run import LiveRun
-from costscreen.cohort import Cohort, Finding, Question, build_cohort, check_cohort
-from costscreen.cohort.build import OutcomeError
+from costscreen.cohort.checks import Finding
+from costscreen.cohort.cohort import Cohort
+from costscreen.cohort.outcome import OutcomeError
+from costscreen.cohort.question import Question
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.progress import Progress, part_of
-from costscreen.export import Description, Evidence, describe, evidence_of
-from costscreen.records import ImportPlan, Records, Source, Table
-from costscreen.review import review, with_answer
-from costscreen.study import History, Inputs, Study, load_records, load_tables
-from costscreen.validation import Choice, Run
+from costscreen.records.plan import ImportPlan, Source
+from costscreen.records.records import Records
+from costscreen.records.table import Table
+from costscreen.study.study import History, Inputs, Study
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Chosen:
-    """The chosen test of the run on show, with what is said about it."""
-
-    run: Run
-    choice: Choice
-    evidence: Evidence
-    words: Description
 
 
 class Session(QObject):
@@ -84,12 +85,6 @@ class Session(QObject):
     @property
     def inputs(self) -> Inputs:
         return self.study.inputs
-
-    @property
-    def source_paths(self) -> list[str]:
-        """The files of records behind the study and its runs. Nothing may be saved over them."""
-        plans = (inputs.plan for inputs in self.study.all_inputs)
-        return [source.path for plan in plans if plan for source in plan.sources]
 
     @property
     def tables(self) -> tuple[Table, ...]:
@@ -223,7 +218,7 @@ class Session(QObject):
             self._choice.drop()
         else:
             key = (shown.run, shown.picked, study.inputs.settings.goal)
-            self._choice.follow(key, lambda progress: _choose(study), keep=False)
+            self._choice.follow(key, lambda progress: chosen_test(study), keep=False)
         self._announce()
 
     def _follow_inputs(self, plan: ImportPlan | None, question: Question) -> None:
@@ -268,7 +263,7 @@ class _Derived(Generic[T]):
     """A value worked out on a thread, again whenever its key changes."""
 
     def __init__(self, session: Session) -> None:
-        self.runner = Watcher(session)
+        self.runner = Follower(session)
         self.runner.progressed.connect(session.progressed)
         self.value: T | None = None
         self.error = ""
@@ -295,13 +290,7 @@ class _Derived(Generic[T]):
 
 
 def _read(plan: ImportPlan, known: dict[Source, Table], progress: Progress) -> dict[Source, Table]:
-    tables, share = {}, 1 / len(plan.sources)
-    for at, source in enumerate(plan.sources):
-        part = part_of(progress, at * share, (at + 1) * share)
-        tables[source] = (
-            known[source] if source in known else load_tables(ImportPlan(source), part)[0]
-        )
-    return tables
+    return dict(zip(plan.sources, load_tables(plan, progress, known), strict=True))
 
 
 def _check(
@@ -320,11 +309,3 @@ def _doubts(
 ) -> tuple[Doubt[Inputs], ...]:
     settled = review(inputs, tables, None, progress, records, cohort).settled
     return (*settled.open, *settled.offers)
-
-
-def _choose(study: Study) -> Chosen | None:
-    choice = study.choice()
-    if choice is None or study.current is None:
-        return None
-    evidence = evidence_of(study.current.run, choice)
-    return Chosen(study.current.run, choice, evidence, describe(choice.test, evidence))

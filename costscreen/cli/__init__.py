@@ -1,8 +1,4 @@
-"""The command line. A command is a module here, and a line in COMMANDS.
-
-A module has `add_arguments(parser)` and `run(arguments) -> int`. It imports what is slow inside
-`run`, so that help is instant.
-"""
+"""The command line. A new command is a `Command`, and one more line in COMMANDS."""
 
 import argparse
 import os
@@ -11,38 +7,24 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from costscreen import __version__
-from costscreen.cli import (
-    apply,
-    check,
-    design,
-    example,
-    export,
-    methods,
-    nhanes,
-    recommend,
-    run,
-    self_test,
-    template,
-)
+from costscreen.cli import design, practice_data, screening, self_test
 from costscreen.cli.console import complain
 from costscreen.common.errors import InputError
 
 COMMANDS = {
-    "design": design,
-    "apply": apply,
-    "check": check,
-    "recommend": recommend,
-    "run": run,
-    "export": export,
-    "methods": methods,
-    "example": example,
-    "template": template,
-    "nhanes": nhanes,
-    "self-test": self_test,
+    "design": design.DESIGN,
+    "apply": screening.APPLY,
+    "check": screening.CHECK,
+    "recommend": screening.RECOMMEND,
+    "run": design.RUN,
+    "export": design.EXPORT,
+    "methods": design.METHODS,
+    "example": practice_data.EXAMPLE,
+    "template": practice_data.TEMPLATE,
+    "nhanes": practice_data.NHANES,
+    "self-test": self_test.SELF_TEST,
 }
-
 BAD_INPUT, CANCELLED = 2, 130
-_WRITE_NOTHING = ("methods", "self-test")
 _OVERWRITE = "replace an edited workbook, a different study, or a file that is not our output"
 
 
@@ -61,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parsed = build_parser().parse_args(given)
         return COMMANDS[parsed.command].run(parsed)
     except InputError as error:
-        complain(f"costscreen: {error}" + f" ({error.option})" * bool(error.option))
+        complain(f"costscreen: {error.with_option}")
         return BAD_INPUT
     except KeyboardInterrupt:
         complain("costscreen: Cancelled.")
@@ -77,12 +59,12 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"costscreen {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in COMMANDS.items():
-        about = module.__doc__
-        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
-        module.add_arguments(command)
-        if name not in _WRITE_NOTHING:
-            command.add_argument("--overwrite", action="store_true", default=False, help=_OVERWRITE)
+    for name, command in COMMANDS.items():
+        about = command.about
+        own = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        command.add_arguments(own)
+        if command.writes_files:
+            own.add_argument("--overwrite", action="store_true", default=False, help=_OVERWRITE)
     return parser
 
 

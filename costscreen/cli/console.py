@@ -1,17 +1,28 @@
-"""Results go to standard output; progress and errors go to standard error."""
+"""What a command is, and how it speaks: results on standard output, the rest on standard error."""
 
+import argparse
 import os
 import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
 # A heading or an answer could hold characters that a terminal would obey.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LINES = 5
+
+
+@dataclass(frozen=True)
+class Command:
+    about: str
+    add_arguments: Callable[[argparse.ArgumentParser], None]
+    # It returns the exit status. It imports what is slow only when called, so that help is instant.
+    run: Callable[[argparse.Namespace], int]
+    writes_files: bool = True
 
 
 def say(text: str = "") -> None:

@@ -1,10 +1,12 @@
-"""Design screening tests from records, validate them, and export the chosen one."""
+"""The commands that design a test, run or export a saved study, and list the methods."""
 
 import argparse
+import textwrap
 from typing import TYPE_CHECKING
 
-from costscreen.cli.console import Console, say, say_written
+from costscreen.cli.console import Command, Console, say, say_written
 from costscreen.cli.reading_options import (
+    add_answer_options,
     add_file_options,
     add_row_options,
     answer_keywords,
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 _BEFORE_A_TYPE = r"=(?=\s*[A-Za-z_/-]+\s*(?::|$))"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _design_arguments(parser: argparse.ArgumentParser) -> None:
     # What is not given is left out, so that each default is stated once, in `costscreen.design`.
     parser.argument_default = argparse.SUPPRESS
     add = parser.add_argument
@@ -31,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the candidate features and their costs (default: all, at 1)",
     )
     add("--unit", metavar="NAME", help="what costs are in, such as minutes")
-    add_output_options(parser)
+    _add_output_options(parser)
 
     add = parser.add_argument_group("what the test should find").add_argument
     add("--outcome", metavar="COLUMN")
@@ -88,12 +90,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_row_options(parser)
 
 
-def add_output_options(parser: argparse.ArgumentParser) -> None:
+def _add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
     parser.add_argument("--save-study", metavar="FILE.costscreen", help="also save the study")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _design(arguments: argparse.Namespace) -> int:
     given = vars(arguments)
     options = pairs(given.get("set", ()), "--set", "METHOD.OPTION=VALUE")
     types = pairs(given.get("type", ()), "--type", "COLUMN=TYPE", _BEFORE_A_TYPE)
@@ -113,10 +115,108 @@ def run(arguments: argparse.Namespace) -> int:
     }
     with Console() as console:
         designed = design(**keywords, watcher=console)
-    show_design(designed)
+    _show_design(designed)
     return 0
 
 
-def show_design(design: "Design") -> None:
+def _show_design(design: "Design") -> None:
     say(f"\n{design}\n")
     say_written(design.files)
+
+
+def _run_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="a .costscreen file")
+    _add_output_options(parser)
+    add("--run", type=int, metavar="N", help="which of its runs, from 1 (default: the one on show)")
+    add("--records", metavar="FILE", help="where the records are now")
+    add("--accept-changes", action="store_true", help="run even if the records have changed")
+    add_answer_options(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from costscreen.api import repeat
+
+    with Console() as console:
+        designed = repeat(
+            arguments.study,
+            run=arguments.run,
+            records=arguments.records,
+            accept_changes=arguments.accept_changes,
+            out=arguments.out,
+            save_study=arguments.save_study,
+            overwrite=arguments.overwrite,
+            watcher=console,
+            **answer_keywords(arguments),
+        )
+    _show_design(designed)
+    return 0
+
+
+def _export_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", metavar="STUDY", help="a .costscreen file")
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from costscreen.api import export_study
+
+    design = export_study(arguments.study, arguments.out, arguments.overwrite)
+    for note in design.notes:
+        say(f"- {note}")
+    _show_design(design)
+    return 0
+
+
+def _methods_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="only these methods")
+
+
+def _methods(arguments: argparse.Namespace) -> int:
+    from costscreen.methods.options import options_help
+    from costscreen.methods.registry import DEFAULT_METHODS, METHODS, find_method
+
+    for method in [find_method(name) for name in arguments.names or METHODS]:
+        role = " (a reference)" if method.reference else ""
+        role += " (a default)" if method.name in DEFAULT_METHODS else ""
+        say(f"{method.name}: {method.title}{role}")
+        _paragraph(method.summary, 2)
+        for name, about in options_help(method.options).items():
+            default = getattr(method.options(), name)
+            shown = "null" if default is None else str(default).lower()
+            say(f"  --set {method.name}.{name}={shown}")
+            allowed = f" One of: {', '.join(about.choices)}." if about.choices else ""
+            if about.low is not None:
+                allowed = (
+                    f" From {about.low:g}{'' if about.high is None else f' to {about.high:g}'}."
+                )
+            _paragraph(f"{about.label}. {about.explanation}{allowed}", 6)
+        say()
+    return 0
+
+
+def _paragraph(text: str, indent: int) -> None:
+    say(textwrap.indent(textwrap.fill(text, 98 - indent), " " * indent))
+
+
+DESIGN = Command(
+    "Design screening tests from records, validate them, and export the chosen one.",
+    _design_arguments,
+    _design,
+)
+RUN = Command(
+    "Run a saved study again, exactly, and export its test.",
+    _run_arguments,
+    _run,
+)
+EXPORT = Command(
+    "Export a saved study's test, with no run. Its records need not be there.",
+    _export_arguments,
+    _export,
+)
+METHODS = Command(
+    "List the methods, and the options that --set can change.",
+    _methods_arguments,
+    _methods,
+    writes_files=False,
+)

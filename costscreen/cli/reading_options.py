@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from costscreen.common.errors import InputError
 
 if TYPE_CHECKING:
-    from costscreen.records import ImportPlan, RowFilter
+    from costscreen.records.plan import ImportPlan, RowFilter
 
 _SYMBOLS = {">=": "at least", "<=": "at most", "!=": "is not", ">": "above", "<": "below"}
 _IN_WORDS = re.compile(
@@ -91,7 +91,7 @@ def add_row_options(parser: argparse.ArgumentParser) -> None:
 
 def import_plan(path: str, arguments: argparse.Namespace) -> "ImportPlan":
     """`arguments` has the file options, and perhaps the row options and `id_column`."""
-    from costscreen.records import AgeFromBirth, ImportPlan, Join, KeepLatest, Source
+    from costscreen.records.plan import AgeFromBirth, ImportPlan, Join, KeepLatest, Source
 
     given = vars(arguments)
     resident, decimal = given.get("id_column"), given.get("decimal") or ""
@@ -166,7 +166,7 @@ def pairs(texts: Iterable[str], option: str, form: str, divider: str = "=") -> d
 
 
 def row_filter(rule: str) -> "RowFilter":
-    from costscreen.records import RowFilter
+    from costscreen.records.plan import RowFilter
 
     test: Any
     if match := _IN_WORDS.fullmatch(rule.strip()):

@@ -12,18 +12,18 @@ from functools import partial
 from pathlib import Path
 
 from costscreen import __version__
-from costscreen.cli.console import complain, say
+from costscreen.cli.console import Command, complain, say
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def _self_test_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-window", action="store_true", help="where there is no desktop")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _self_test(arguments: argparse.Namespace) -> int:
     from unittest.mock import patch
 
     from costscreen.api.self_test import checks
-    from costscreen.study.home import HOME_VARIABLE
+    from costscreen.common.folders import HOME_VARIABLE
 
     say(f"costscreen {__version__}, Python {platform.python_version()}, {platform.platform()}")
     # The analyst's autosaves and recent files are neither offered nor changed.
@@ -57,3 +57,11 @@ def _passes(title: str, check: Callable[[], str]) -> bool:
     gc.collect()
     say(f"{'ok' if passed else 'FAILED':6} {title:18} {time.monotonic() - started:5.1f} s  {found}")
     return passed
+
+
+SELF_TEST = Command(
+    "Check this installation: the window, every method and the export, on the synthetic example.",
+    _self_test_arguments,
+    _self_test,
+    writes_files=False,
+)

@@ -13,7 +13,7 @@ import pandas as pd
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.information import correlations, standardised
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 
 # not done: people alike can stand in for each other.
 # perhaps unable: it is the ill who lack it, and may do so again, so their blanks stay.

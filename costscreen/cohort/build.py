@@ -16,27 +16,23 @@ from costscreen.cohort.index import (
     score_deficits,
 )
 from costscreen.cohort.leaks import find_derived, find_subtotals
-from costscreen.cohort.outcome import label_by_column
+from costscreen.cohort.outcome import OutcomeError, label_by_column
 from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
 from costscreen.cohort.repeats import find_people
 from costscreen.cohort.sheet import CostRow, costs_of
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Floats, Ints
+from costscreen.privacy.rare_answers import without_personal
 from costscreen.records import Records
 from costscreen.records.coding import with_blank_answer
 from costscreen.records.expected import with_seen
-from costscreen.records.personal import without_personal
-from costscreen.records.words import listed
 
 COPIES = "copy of another row"
 NO_OUTCOME = "no outcome"
 NO_INDEX = f"over {MOST_MISSING:.0%} of the deficits blank"
-
-
-class OutcomeError(InputError):
-    """The outcome or the index is at fault, and not the features or their costs."""
 
 
 def build_cohort(records: Records, question: Question, progress: Progress = no_progress) -> Cohort:

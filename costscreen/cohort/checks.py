@@ -14,11 +14,11 @@ from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
 from costscreen.cohort.sample_size import expected_r2, most_parameters, people_needed
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Records, fold
-from costscreen.records.personal import ANY_OTHER
-from costscreen.records.words import listed
-from costscreen.stats.disclosure import FEWEST
+from costscreen.records.column import ANY_OTHER
 
 # An error stops a run; advice may be taken or left; a note says what has been done already.
 # What must be answered first is a `Doubt`, which the review finds.

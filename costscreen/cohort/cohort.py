@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.column import Column
 
 # An index within this of the cut-off is on it, and so not above: 7/35 is not above 0.2.

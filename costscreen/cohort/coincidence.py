@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import Records
 
 Hashes = NDArray[np.uint64]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Amount, Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Group:
     """A charge paid once, for the first of its features: a blood draw, opening the notes."""
 
     name: str
-    charge: float
+    charge: Amount
     members: tuple[int, ...]
 
 
@@ -21,7 +21,7 @@ class Group:
 class Costs:
     """Prices by feature position. Features marked "never" are not in a cohort at all."""
 
-    prices: tuple[float, ...]
+    prices: tuple[Amount, ...]
     groups: tuple[Group, ...] = ()
     always: tuple[int, ...] = ()
     unit: str = "points"

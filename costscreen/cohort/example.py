@@ -15,8 +15,8 @@ import pandas as pd
 from costscreen.cohort.mapping import match_presets
 from costscreen.cohort.presets import preset_named
 from costscreen.cohort.question import Question
-from costscreen.cohort.tables import write_table
-from costscreen.common.arrays import Floats
+from costscreen.common.spreadsheets import write_table
+from costscreen.common.types import Floats
 from costscreen.records import Records, records_from_frame
 
 EXAMPLE_NAME = "Synthetic example (not real residents)"

@@ -9,7 +9,7 @@ import pandas as pd
 from costscreen.cohort.blanks import FEWEST_ANSWERS, THIN, Gap
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.information import correlations
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import BLANK_ANSWER
 
 # A predictor must go with the item by this many standard errors.

@@ -8,13 +8,14 @@ import numpy as np
 from costscreen.cohort.cohort import TIE, Target
 from costscreen.cohort.outcome import answers_of
 from costscreen.cohort.sheet import CostSheet
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Floats, Ints
 from costscreen.records import Column, Records
 from costscreen.records.coding import only_says_yes
 from costscreen.records.scales import worse_end
-from costscreen.records.words import find_answers, listed
+from costscreen.records.words import find_answers
 
 MOST_MISSING = 0.2
 # (name, highest index in the band)

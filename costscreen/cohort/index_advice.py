@@ -8,9 +8,10 @@ import numpy as np
 from costscreen.cohort.checks import Finding
 from costscreen.cohort.index import FrailtyIndex, score_deficits
 from costscreen.cohort.question import Question
-from costscreen.common.arrays import Floats
+from costscreen.common.phrases import listed
+from costscreen.common.types import Floats
 from costscreen.records import Records
-from costscreen.records.words import listed, plain
+from costscreen.records.words import plain
 
 _FEWEST_DEFICITS = 30
 _NEAR_COPY = 0.95

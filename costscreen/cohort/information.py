@@ -4,7 +4,7 @@ import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.leaks import Tally
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import BLANK_ANSWER
 
 _BINS = 10

@@ -9,8 +9,8 @@ from math import lgamma, log
 import numpy as np
 import pandas as pd
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import BLANK_ANSWER, Column
 from costscreen.records.words import plain
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from costscreen.cohort.cohort import Target
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import listed, number_text
+from costscreen.common.types import Floats, Ints
+from costscreen.privacy.rare_answers import personal_among
 from costscreen.records import Column, Records
-from costscreen.records.numbers import number_text
-from costscreen.records.personal import personal_among
-from costscreen.records.words import find_answers, listed, plain, yes_or_no
+from costscreen.records.words import find_answers, plain, yes_or_no
 
 MOST_CLASSES = 20
 RARE_CLASS = "rare answer"
@@ -115,3 +115,7 @@ def _names(column: Column, classes: tuple[str, ...], positive: tuple[bool, ...])
     if column.kind == "number" or _the_yes(classes) or all(len(answer) <= 2 for answer in classes):
         return f"{subject} = {name}", f"{subject} = {' or '.join(rest)}"
     return name, rest[0] if len(rest) == 1 else f"not {name}"
+
+
+class OutcomeError(InputError):
+    """The outcome or the index is at fault, and not the features or their costs."""

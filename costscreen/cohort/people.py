@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from costscreen.common.arrays import Ints
+from costscreen.common.types import Ints
 from costscreen.records import Records
-from costscreen.records.records import resident_keys
+from costscreen.records.records import first_rows, person_numbers
 from costscreen.records.words import plain
 
 _RESIDENT_NUMBER = re.compile(
@@ -73,15 +72,6 @@ def evident_facility_column(records: Records) -> str | None:
     return next((c.name for c in records.columns if _FACILITY.fullmatch(plain(c.name))), None)
 
 
-def person_numbers(records: Records, id_column: str | None, within: str | None = None) -> Ints:
-    """Equal for rows with the same id. A row without one is a person of its own."""
-    rows = np.arange(len(records))
-    if id_column is None:
-        return rows
-    keys = resident_keys(records, id_column, within)
-    return first_rows(np.where(keys < 0, keys.max() + 1 + rows, keys))
-
-
 def people_alike_in(records: Records, columns: Sequence[str]) -> Ints:
     """As `person_numbers`, for rows that agree in all these columns."""
     keys = np.column_stack([records.keys(name) for name in columns])
@@ -99,10 +89,3 @@ def join_people(person: Ints, original: Ints) -> Ints:
     ends = person[linked], person[original[linked]]
     links = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(person), len(person)))
     return connected_components(links, directed=False)[1][person].astype(np.int64)
-
-
-def first_rows(keys: Ints) -> Ints:
-    """For each row, the first row with its key."""
-    codes = pd.factorize(keys)[0]
-    # Codes count up in order of appearance, so each new highest code is a first row.
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))[codes]

@@ -9,9 +9,10 @@ import numpy as np
 
 from costscreen.cohort.sheet import Use
 from costscreen.common.errors import InputError
-from costscreen.common.resources import resource_path
+from costscreen.common.folders import resource_path
+from costscreen.common.phrases import listed
 from costscreen.records import Column, Kind, Records, fold
-from costscreen.records.words import listed, plain, yes_or_no
+from costscreen.records.words import plain, yes_or_no
 
 # A few slips do not stop a column from being recognised: reading it then reports them.
 _FITTING_SHARE = 0.9

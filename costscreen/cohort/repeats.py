@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 from costscreen.cohort.coincidence import commonness, row_hashes
-from costscreen.cohort.people import People, SameRows, first_rows, join_people
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.cohort.people import People, SameRows, join_people
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import Records
+from costscreen.records.records import first_rows
 
 # A factor shared by the counts of this many different rows, and this unlikely, is not chance.
 _FEWEST_PATTERNS = 5

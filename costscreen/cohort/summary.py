@@ -7,9 +7,9 @@ import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.leaks import Tally
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.phrases import number_text
+from costscreen.common.types import Floats, Ints
 from costscreen.records import Column, Records
-from costscreen.records.numbers import number_text
 
 _MOST_BARS = 12
 

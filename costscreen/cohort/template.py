@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from costscreen.cohort.presets import Item, Preset, preset_named
-from costscreen.cohort.tables import add_sheet, new_workbook, save_workbook
 from costscreen.common.errors import InputError
+from costscreen.common.spreadsheets import add_sheet, new_workbook, save_workbook
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.datavalidation import DataValidation

@@ -90,7 +90,7 @@ class OpenQuestions(InputError):
         parts = [f"There {count} about the records."]
         parts += [f"{number}. {doubt}" for number, doubt in enumerate(questions, 1)]
         if then:
-            parts.append(f"Also: {then} ({then.option})" if then.option else f"Also: {then}")
+            parts.append(f"Also: {then.with_option}")
         parts.append("Give an option for each, or take the suggestions: --accept-suggestions")
         super().__init__("\n\n".join(parts))
 

@@ -10,3 +10,7 @@ class InputError(Exception):
     def __init__(self, message: str, option: str = "") -> None:
         super().__init__(message)
         self.option = option
+
+    @property
+    def with_option(self) -> str:
+        return f"{self} ({self.option})" if self.option else str(self)

@@ -1,27 +1,34 @@
 """Write the chosen test's files together, so that they always describe one test."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from costscreen.common.errors import InputError
-from costscreen.common.files import write_files
+from costscreen.common.files import write_file, write_files
 from costscreen.common.overwriting import check_outputs
-from costscreen.evidence.blocks import Section
-from costscreen.evidence.sections import gather
-from costscreen.evidence.subject import Subject
-from costscreen.export.curve_table import curve_csv
-from costscreen.export.evidence import evidence_of
-from costscreen.export.screen_file import can_save, screen_bytes
-from costscreen.screens import Flowchart, StagedScore
-from costscreen.validation import Choice, Run
+from costscreen.common.sections import Section
+from costscreen.common.spreadsheets import csv_bytes, guarded
+from costscreen.privacy.small_counts import none_if_few
+from costscreen.report.evidence import evidence_of
+from costscreen.report.sections import gather
+from costscreen.report.subject import Subject
+from costscreen.screening.screen_file import can_save, screen_bytes
+from costscreen.stats.intervals import Estimate
+from costscreen.validation import Choice, Curve, Point, Run
+from costscreen.validation.choice import is_offered
+from costscreen.validation.curve import estimates
 
 # What `gather` gave. None stands for the evidence that needs no records.
 Gathered = Sequence[Section] | None
 
 _FILES = ("curve.csv", "screen.json", "screen.xlsx", "report.pdf", "acquirer.json")
+
+
+Row = dict[str, object]
+_FIRST = ("method", "mean_cost", "sensitivity", "specificity", "auc", "chosen", "budget")
+_DIGITS = 6
 
 
 def exported_files(folder: str | os.PathLike[str] | None) -> list[Path]:
@@ -35,8 +42,10 @@ def export_choice(
     folder: str | os.PathLike[str],
     sections: Gathered = None,
     overwrite: bool = False,
+    inputs: Iterable[str] = (),
 ) -> tuple[Path, ...]:
     """Write curve.csv, screen.json, screen.xlsx, report.pdf and any acquirer.json."""
+    check_outputs(exported_files(folder), inputs, overwrite)
     folder, sections = Path(folder), _evidence(run, choice, sections)
     contents = {
         folder / "curve.csv": curve_csv(run, choice),
@@ -44,7 +53,6 @@ def export_choice(
         folder / "screen.xlsx": workbook_bytes(run, choice, sections),
         folder / "report.pdf": report_bytes(run, choice, sections),
     }
-    check_outputs(exported_files(folder), overwrite=overwrite)
     written, acquirer = tuple(contents), folder / "acquirer.json"
     if network := _acquirer_bytes(run, choice):
         write_files({**contents, acquirer: network})
@@ -56,16 +64,23 @@ def export_choice(
     return written
 
 
+def export_one_file(
+    run: Run, choice: Choice, file: Path, sections: Gathered, inputs: Iterable[str]
+) -> None:
+    """The report if the name ends in .pdf, else the workbook. It replaces any but an input."""
+    check_outputs([file], inputs, overwrite=True)
+    content = report_bytes if file.suffix.lower() == ".pdf" else workbook_bytes
+    write_file(file, content(run, choice, sections))
+
+
 def workbook_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes:
     from costscreen.export.workbook import build_workbook
 
-    if not isinstance(choice.test.screen, StagedScore | Flowchart):
-        raise InputError(f"Excel cannot hold {choice.curve.title}. Pick its distilled test.")
     return build_workbook(run, choice, _evidence(run, choice, sections))
 
 
 def report_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes:
-    from costscreen.export.report import build_report
+    from costscreen.export.pdf import build_report
 
     return build_report(run, choice, _evidence(run, choice, sections))
 
@@ -79,7 +94,46 @@ def _acquirer_bytes(run: Run, choice: Choice) -> bytes | None:
         return None
     curve, point = choice.original
     screen = point.test.screen
-    if isinstance(screen, StagedScore | Flowchart) or not can_save(screen):
+    if screen.printable or not can_save(screen):
         return None
     own = Choice(curve, point, point.figures, choice.goal, choice.by_hand)
     return screen_bytes(point.test, replace(evidence_of(run, own), corrected=False))
+
+
+def curve_csv(run: Run, choice: Choice) -> bytes:
+    rows = [_row(curve, point, choice) for curve in run.curves for point in curve.points]
+    headings = list(dict.fromkeys((*_FIRST, *rows[0])))
+    return csv_bytes([headings, *([row[heading] for heading in headings] for row in rows)])
+
+
+def _row(curve: Curve, point: Point, choice: Choice) -> Row:
+    figures, chosen = point.figures, point is choice.point
+    row: Row = {"method": guarded(curve.name), "chosen": chosen, "budget": point.budget}
+    for name, estimate in {"mean_cost": figures.mean_cost, **estimates(figures)}.items():
+        row |= _with_interval(name, estimate)
+    row |= {
+        "mean_items": round(figures.mean_items, _DIGITS),
+        "highest_cost": figures.highest_cost,
+        "incomplete": round(none_if_few(figures.incomplete) / figures.table.people, _DIGITS),
+        "class_accuracy": figures.class_accuracy and round(figures.class_accuracy.value, _DIGITS),
+        "reference": curve.reference,
+    }
+    for name, estimate in (
+        estimates(choice.figures) | {"mean_cost": choice.figures.mean_cost}
+    ).items():
+        row |= _with_interval(f"corrected_{name}", estimate if chosen else None)
+    offer = choice.offers.get(point, figures)
+    for name, estimate in (
+        ("mean_cost", offer.mean_cost),
+        ("sensitivity", offer.table.sensitivity),
+        ("specificity", offer.table.specificity),
+    ):
+        row[f"{name}_if_chosen"] = round(estimate.value, _DIGITS)
+    return row | {"passed_over": not is_offered(point)}
+
+
+def _with_interval(name: str, estimate: Estimate | None) -> Row:
+    return {
+        f"{name}{ending}": estimate and round(getattr(estimate, part), _DIGITS)
+        for ending, part in (("", "value"), ("_low", "low"), ("_high", "high"))
+    }

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.method import Preview, Task
 from costscreen.methods.training import (
     deficit_directions,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.options import NoOptions
 from costscreen.screens import Screen, ScreeningTest
 from costscreen.stats.cutoffs import between_observed, choose_cutoff, sensitivity_aim

@@ -34,13 +34,13 @@ def option(default: T, label: str, explanation: str, **limits: Any) -> T:
     return field(default=default, metadata={"help": OptionHelp(label, explanation, **limits)})
 
 
-def describe(options: type) -> dict[str, OptionHelp]:
+def options_help(options: type) -> dict[str, OptionHelp]:
     return {each.name: each.metadata["help"] for each in fields(options)}
 
 
 def parse_options(method: str, options: type[T], given: Mapping[str, OptionValue]) -> T:
     """Options from values or their text, checked against their limits."""
-    known = describe(options)
+    known = options_help(options)
     types = {each.name: each.type for each in fields(options)}  # type: ignore[arg-type]
     values = {}
     for name, value in given.items():

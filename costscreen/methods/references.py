@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Flags
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.method import Method, Task

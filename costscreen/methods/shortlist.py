@@ -4,8 +4,8 @@ import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.information import mutual_information
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.training import graded_outcome, search_rows
 from costscreen.models.encoding import learn_encoding
 from costscreen.models.ordering import ForwardSelection, greedy_order

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.budgets import SLACK
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.models.encoding import Encoding
 from costscreen.stats.logit import expit
 

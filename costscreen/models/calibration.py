@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Finite, Flags, Floats, Slope
 from costscreen.models.solver import fit_linear, ridge
 from costscreen.stats.logit import expit, logit
 
@@ -17,8 +17,8 @@ _LEAST_SLOPE = 1e-3
 class Calibration:
     """risk = 1 / (1 + exp(-(slope * score + offset))), with a positive slope."""
 
-    slope: float = 1.0
-    offset: float = 0.0
+    slope: Slope = 1.0
+    offset: Finite = 0.0
 
     def risk(self, score: ArrayLike) -> Floats:
         return expit(self.slope * np.asarray(score) + self.offset)

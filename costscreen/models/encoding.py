@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.models.terms import Term, term_values
+from costscreen.privacy.small_counts import FEWEST, is_small
 from costscreen.records.column import BLANK_ANSWER, Column
-from costscreen.stats.disclosure import FEWEST, is_small
 
 # How a number enters: one slope, a slope for each stretch of its range, or a step for each band.
 Style = Literal["line", "curve", "bands"]

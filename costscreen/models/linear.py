@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.models.solver import hessian_at, kernel, predict, ridge, solve
 
 # Close enough that the cross-validated loss is right to about four decimals.

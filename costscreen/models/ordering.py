@@ -3,8 +3,8 @@
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.models.encoding import Encoding
 from costscreen.models.solver import hessian_at, ridge, solve
 from costscreen.stats.logit import expit

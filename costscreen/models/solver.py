@@ -8,8 +8,8 @@ Matrices are laid out (columns, rows), and column 0 is the intercept's column of
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.compiling import compiled
+from costscreen.common.types import Floats, Ints
 
 kernel = compiled(fastmath=True, error_model="numpy")
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.compiling import compiled
+from costscreen.common.types import Finite, Flags, Floats, Ints
 
 Shape = Literal["ramp", "from", "is", "blank"]
 _SHAPES = ("ramp", "from", "is", "blank")
@@ -28,9 +28,12 @@ class Term:
 
     feature: int
     shape: Shape
-    at: float = 0.0
-    to: float = 0.0
-    if_blank: float = 0.0
+    at: Finite = 0.0
+    to: Finite = 0.0
+    if_blank: Finite = 0.0
+
+    def renumbered(self, positions: Sequence[int]) -> "Term":
+        return replace(self, feature=positions[self.feature])
 
 
 def pack(terms: Sequence[Term]) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.models.solver import kernel
 from costscreen.models.terms import Term, term_values
 

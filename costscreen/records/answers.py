@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.records.cells import Cells, ends_in_digit, matches
 from costscreen.records.measures import read_measures
 from costscreen.records.numbers import looks_numeric, read_numbers, without_widening

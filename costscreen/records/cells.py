@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Ints
+from costscreen.common.types import Flags, Ints
 
 # The usual spaces, no-break and zero-width ones, and byte order marks left by pasted files.
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import number_text, some_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells, ends_in, matches
 from costscreen.records.column import BLANK_ANSWER, Column
@@ -21,18 +22,9 @@ from costscreen.records.expected import (
     codes_for_no_answer,
     plausible_numbers,
 )
-from costscreen.records.numbers import number_text, read_numbers
+from costscreen.records.numbers import read_numbers
 from costscreen.records.table import Notation
-from costscreen.records.words import (
-    NO,
-    OPPOSITES,
-    TICKS,
-    UNKNOWN,
-    YES,
-    fold,
-    heading_words,
-    some_of,
-)
+from costscreen.records.words import NO, OPPOSITES, TICKS, UNKNOWN, YES, fold, heading_words
 
 _AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(?:ea)?rs| at .*)?")
 _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")

@@ -55,3 +55,6 @@ class Column:
     @property
     def title(self) -> str:
         return self.label or self.name
+
+
+ANY_OTHER = "Any other answer"

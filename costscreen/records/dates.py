@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.cells import matches, run_together
 from costscreen.records.plan import DateOrder
 

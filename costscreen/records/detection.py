@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from costscreen.common.arrays import Flags
 from costscreen.common.errors import InputError
-from costscreen.records import identifiers
+from costscreen.common.types import Flags
+from costscreen.privacy import identifiers
+from costscreen.privacy.names import are_names
 from costscreen.records.answers import Answers
 from costscreen.records.cells import ends_in_digit, matches
 from costscreen.records.column import Column
 from costscreen.records.dates import looks_like_date
 from costscreen.records.measures import unit_of
-from costscreen.records.names import are_names
 from costscreen.records.scales import in_order, natural_key
 from costscreen.records.words import (
     NO,

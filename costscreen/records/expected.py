@@ -9,9 +9,9 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context
 
 import numpy as np
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records.column import BLANK_ANSWER, Column
-from costscreen.stats.disclosure import FEWEST
 
 HIGH_CODES = (77, 88, 98, 99, 777, 888, 997, 998, 999, 999.9, 7777, 8888, 9998, 9999, 99999)
 LOW_CODES = (-7, -8, -9, -77, -88, -98, -99, -999, -9999)

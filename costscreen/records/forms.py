@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from costscreen.common.arrays import Flags, Ints
+from costscreen.common.types import Flags, Ints
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.table import Table

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costscreen.common.arrays import Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, rows_named
+from costscreen.common.types import Ints
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.coding import code_column, take_rows
@@ -17,7 +18,7 @@ from costscreen.records.reading.limits import check_size
 from costscreen.records.records import Records, Unmatched, filled, key_texts, refuse_rounded
 from costscreen.records.rows import keep_latest, leave_out
 from costscreen.records.table import Notation
-from costscreen.records.words import counted, fold, rows_named
+from costscreen.records.words import fold
 
 
 def joined_heading(heading: str, records: Records, file: str) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 from costscreen.records.numbers import read_numbers
 from costscreen.records.plan import DecimalMark
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.records.cells import ends_in, matches, run_together
 from costscreen.records.plan import DecimalMark
 
@@ -89,8 +89,3 @@ def without_widening(numbers: Floats, texts: pa.Array) -> Floats:
     if not np.array_equal(single, numbers, equal_nan=True):
         return numbers
     return pa.array(single).cast(pa.string()).cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-
-def number_text(number: float) -> str:
-    """The shortest text that reads back as this number."""
-    return repr(float(number)).removesuffix(".0")

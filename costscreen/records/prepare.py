@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from costscreen.common.phrases import rows_named, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.records.answers import Answers
 from costscreen.records.coding import code_column, only_says_yes
@@ -25,7 +26,7 @@ from costscreen.records.reading.frames import table_from_frame
 from costscreen.records.records import Records
 from costscreen.records.rows import add_age, choice_column, filter_rows, keep_latest
 from costscreen.records.table import Notation, Table
-from costscreen.records.words import fold, rows_named, some_of
+from costscreen.records.words import fold
 
 if TYPE_CHECKING:
     import pandas as pd

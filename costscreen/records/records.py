@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.cells import matches
 from costscreen.records.coding import CodedColumn, explain, option_for
 from costscreen.records.column import Column
-from costscreen.records.words import Headings, counted
+from costscreen.records.words import Headings
 
 _PROBLEMS_A_COLUMN = 100
 
@@ -181,3 +183,19 @@ def refuse_bad_cells(coded: CodedColumn, rows: Sequence[int] | Ints) -> None:
         more = f" The column has {counted(len(rows) - 1, 'other bad cell')}." * (len(rows) > 1)
         option = option_for(coded.fault(int(rows[0])), coded.column)
         raise InputError(f"{problem_at(coded, int(rows[0]))}{more}", option)
+
+
+def person_numbers(records: Records, id_column: str | None, within: str | None = None) -> Ints:
+    """Equal for rows with the same id. A row without one is a person of its own."""
+    rows = np.arange(len(records))
+    if id_column is None:
+        return rows
+    keys = resident_keys(records, id_column, within)
+    return first_rows(np.where(keys < 0, keys.max() + 1 + rows, keys))
+
+
+def first_rows(keys: Ints) -> Ints:
+    """For each row, the first row with its key."""
+    codes = pd.factorize(keys)[0]
+    # Codes count up in order of appearance, so each new highest code is a first row.
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))[codes]

@@ -5,19 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, number_text, rows_named
+from costscreen.common.types import Flags, Floats, Ints
+from costscreen.privacy.rare_answers import personal_among
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.coding import CodedColumn, code_answer, code_column, take_rows
 from costscreen.records.column import Column
 from costscreen.records.dates import whole_years
-from costscreen.records.numbers import number_text
-from costscreen.records.personal import personal_among
 from costscreen.records.plan import AgeFromBirth, KeepLatest, RowFilter
 from costscreen.records.records import Records, filled, key_texts, resident_keys
 from costscreen.records.table import Notation
-from costscreen.records.words import counted, rows_named
 
 UNQUOTED = "on a list"
 _COMPARISONS = {

@@ -1,24 +1,26 @@
 """Read new records with the coding that a screen was designed with."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, listed, rows_named, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Flags, Floats
+from costscreen.privacy.names import is_name
+from costscreen.privacy.rare_answers import _RARE_SHARE, may_identify
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
-from costscreen.records.column import BLANK_ANSWER, Column
-from costscreen.records.names import is_name
-from costscreen.records.personal import ANY_OTHER, may_identify, with_others
+from costscreen.records.column import ANY_OTHER, BLANK_ANSWER, Column
 from costscreen.records.prepare import PathOrPlan, blank_note, read_records, tick_note
-from costscreen.records.records import Records, problem_at
+from costscreen.records.records import Records, filled, problem_at
 from costscreen.records.rows import age_column
-from costscreen.records.words import counted, fold, listed, rows_named, some_of
-from costscreen.stats.disclosure import FEWEST
+from costscreen.records.words import fold
 
 _WARNINGS_A_COLUMN = 5
 _ABSENT_NAMED = 5
@@ -202,3 +204,21 @@ def _absent_message(records: Records, absent: list[str]) -> str:
         f"{records.name} lacks {counted(len(absent), 'column')} that the screen needs: "
         f"{', '.join(named)}{more}. Add or rename the columns, so that the headings match."
     )
+
+
+def with_others(coded: CodedColumn) -> tuple[CodedColumn, list[str]]:
+    """New records under a coding with `ANY_OTHER`, and those answers in it that are common here.
+
+    Where such answers are most of the column it is coded another way, and they stay unread.
+    """
+    if ANY_OTHER not in coded.column.levels:
+        return coded, []
+    unlisted, rows = coded.faults == Fault.UNLISTED, Counter[str]()
+    for word, _, count in Answers(coded.cells, coded.notation).listed(unlisted):
+        rows[word] += count
+    answered = coded.cells.counts[filled(coded)].sum()
+    common = [word for word in rows if rows[word] >= max(FEWEST, _RARE_SHARE * answered)]
+    if 2 * sum(rows[word] for word in common) > answered:
+        return coded, []
+    values = np.where(unlisted, coded.column.levels.index(ANY_OTHER), coded.coded)
+    return replace(coded, coded=values, faults=coded.faults * ~unlisted), sorted(common)

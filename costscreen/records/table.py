@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.records.cells import Cells
 from costscreen.records.numbers import read_numbers
 from costscreen.records.plan import DateOrder, DecimalMark

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import some_of
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -141,28 +142,3 @@ class Headings:
 
 def _run_together(heading: str) -> str:
     return re.sub(r"(?<=\D)[ _]|[ _](?=\D)", "", fold(heading))
-
-
-def some_of(items: Sequence[object], most: int = 8) -> str:
-    shown = ", ".join(str(item) for item in items[:most])
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    quoted = [f'"{name}"' for name in names]
-    if len(quoted) > most:
-        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
-
-
-def rows_named(numbers: Sequence[int]) -> str:
-    return f"{'row' if len(numbers) == 1 else 'rows'} {some_of(numbers)}"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def whole_percent(share: float) -> str:
-    """Never 0% for some, nor 100% for nearly all."""
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"

@@ -8,14 +8,15 @@ from itertools import product
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.doubts import Doubt, Reply
+from costscreen.common.phrases import listed, number_text, some_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records import Column, fold
 from costscreen.records.answers import Answers
 from costscreen.records.cells import matches, run_together
-from costscreen.records.coding import HIGH_CODES, CodedColumn, Fault, explain
-from costscreen.records.numbers import number_text
-from costscreen.records.words import heading_words, listed, means_no_answer, some_of
+from costscreen.records.coding import CodedColumn, Fault, explain
+from costscreen.records.expected import HIGH_CODES
+from costscreen.records.words import heading_words, means_no_answer
 from costscreen.review.draft import (
     Doubts,
     Draft,
@@ -27,7 +28,7 @@ from costscreen.review.draft import (
     where,
 )
 from costscreen.study import Inputs
-from costscreen.study.edits.columns import MOST_CODES, with_kind
+from costscreen.study.edits.plan import MOST_CODES, with_kind
 
 # One digit that fills the field, such as 888.8 or 9999999.
 _FILLED = [

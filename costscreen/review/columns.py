@@ -9,15 +9,17 @@ import numpy as np
 import pyarrow as pa
 
 from costscreen.common.doubts import Doubt, Reply
+from costscreen.common.phrases import listed
+from costscreen.privacy.identifiers import heading_may_identify, numbers_identify, texts_identify
+from costscreen.privacy.names import are_names, is_name
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Column, Kind, fold
 from costscreen.records.answers import Answers
 from costscreen.records.cells import matches, run_together
 from costscreen.records.coding import CodedColumn, choices_in
 from costscreen.records.dates import read_dates
-from costscreen.records.identifiers import heading_may_identify, numbers_identify, texts_identify
-from costscreen.records.names import are_names, is_name
 from costscreen.records.scales import in_order, natural_key
-from costscreen.records.words import NO, heading_words, listed
+from costscreen.records.words import NO, heading_words
 from costscreen.review.draft import (
     Doubts,
     Draft,
@@ -29,9 +31,8 @@ from costscreen.review.draft import (
     replan,
     where,
 )
-from costscreen.stats.disclosure import FEWEST
 from costscreen.study import Inputs
-from costscreen.study.edits.columns import with_kind
+from costscreen.study.edits.plan import with_kind
 
 # A survey's design, and what a forms system notes about each form.
 _BOOKKEEPING = re.compile(

@@ -10,15 +10,15 @@ import numpy as np
 
 from costscreen.cohort import Cohort, CostRow, build_cohort, evident_id_column
 from costscreen.cohort.people import evident_facility_column
-from costscreen.common.arrays import Flags
 from costscreen.common.doubts import Answer, Doubt, Reply
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, rows_named
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags
 from costscreen.records import Column, ImportPlan, Records, Table, fold
 from costscreen.records.coding import CodedColumn
-from costscreen.records.words import counted, rows_named
 from costscreen.study import Inputs, load_records
-from costscreen.study.edits.columns import Recode, recoded, with_missing_codes
+from costscreen.study.edits.plan import Recode, recoded, with_missing_codes
 
 Change = Callable[[Inputs], Inputs]
 Doubts = Iterator[Doubt[Inputs]]

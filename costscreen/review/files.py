@@ -9,14 +9,14 @@ from typing import Any
 
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, listed, rows_named
 from costscreen.records import SUFFIXES, Column, Source, fold
 from costscreen.records.codebook import codebook_columns
 from costscreen.records.coding import Fault
 from costscreen.records.forms import unopened_forms
-from costscreen.records.words import counted, listed, rows_named
 from costscreen.review.draft import Change, Doubts, Draft, replan, where
 from costscreen.study import Inputs
-from costscreen.study.edits.files import with_codebook, with_source
+from costscreen.study.edits.plan import with_descriptions, with_source
 
 _CODEBOOK = re.compile(r"variables|code ?_?book|dictionary|description|labels", re.I)
 _MOST_CODEBOOK_BYTES = 5_000_000
@@ -57,7 +57,9 @@ def _possible_codebooks(draft: Draft) -> Iterator[Source]:
 
 
 def _describe(columns: list[Column]) -> Change:
-    return lambda inputs: replace(inputs, plan=inputs.plan and with_codebook(inputs.plan, columns))
+    return lambda inputs: replace(
+        inputs, plan=inputs.plan and with_descriptions(inputs.plan, columns)
+    )
 
 
 def unopened_form(draft: Draft) -> Doubts:

@@ -10,15 +10,17 @@ import pandas as pd
 from costscreen.cohort import Cohort, Deficit, Sign
 from costscreen.cohort.index import NeedsRule, score_deficits
 from costscreen.cohort.outcome import answers_of
-from costscreen.cohort.people import person_numbers
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.doubts import Doubt, Reply
+from costscreen.common.phrases import listed
+from costscreen.common.types import Flags, Floats, Ints
+from costscreen.privacy.names import is_name
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import BLANK_ANSWER, Column, fold
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn
-from costscreen.records.names import is_name
+from costscreen.records.records import person_numbers
 from costscreen.records.scales import worse_end
-from costscreen.records.words import NO, TICKS, listed, means_no_answer
+from costscreen.records.words import NO, TICKS, means_no_answer
 from costscreen.review.draft import (
     Doubts,
     Draft,
@@ -30,7 +32,6 @@ from costscreen.review.draft import (
     recode,
     where,
 )
-from costscreen.stats.disclosure import FEWEST
 from costscreen.study import Inputs
 
 _MATCHES = 0.98

@@ -1,9 +1,12 @@
 """Kinds of screening test, and the one loop that gives a test to people."""
 
 from costscreen.screens.administer import Results, administer
-from costscreen.screens.flowchart import Flowchart, Node
-from costscreen.screens.screen import Known, Result, Screen, ScreeningTest
-from costscreen.screens.staged_score import Stage, StagedScore
+from costscreen.screens.flowchart import Flowchart
+from costscreen.screens.flowchart.nodes import Node
+from costscreen.screens.screen import Known, Screen, ScreeningTest
+from costscreen.screens.staged_score import StagedScore
+from costscreen.screens.staged_score.stages import Stage
+from costscreen.screens.wording import Result
 
 __all__ = [
     "Flowchart",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, no_progress, part_of
-from costscreen.screens.screen import Known, Result, ScreeningTest
+from costscreen.common.types import Flags, Floats, Ints
+from costscreen.screens.screen import Known, ScreeningTest
+from costscreen.screens.wording import Result
 
 
 @dataclass(frozen=True, eq=False)

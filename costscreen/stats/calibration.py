@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.stats.intervals import Z_95, Estimate
 from costscreen.stats.logit import expit, logit
 

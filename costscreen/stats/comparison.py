@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 from costscreen.stats.intervals import Estimate
 
 

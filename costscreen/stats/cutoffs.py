@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 
 # A minimum sensitivity is reached in new people in at least this share of cohorts.
 PROMISE = 0.9

@@ -5,8 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
-from costscreen.stats.disclosure import FEWEST
+from costscreen.common.types import Flags, Floats
 from costscreen.stats.intervals import Z_95, Estimate
 
 # A smaller gap between rates is not worth naming, however many people show it.
@@ -43,7 +42,7 @@ def unpaired(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(value, value - below, value + above)
 
 
-def shortfalls(hits: Floats, people: Floats, splits: int = 1) -> Floats:
+def shortfalls(hits: Floats, people: Floats, fewest: float, splits: int = 1) -> Floats:
     """For each group, how many standard errors its rate is below the rest's; 0 unless clearly so.
 
     It is the G-test with Yates's correction, at 2.5% for all the groups of so many `splits`.
@@ -58,7 +57,7 @@ def shortfalls(hits: Floats, people: Floats, splits: int = 1) -> Floats:
     errors = np.sqrt(2 * (seen * np.log(seen / even)).sum(axis=0).clip(0))
     gap = (found - hits) / (total - people).clip(1e-9) - hits / people.clip(1e-9)
     enough = -NormalDist().inv_cdf(0.025 / (splits * max(len(people) - 1, 1)))
-    return errors * ((errors > enough) & (gap >= _LEAST_SHORTFALL) & (people >= FEWEST))
+    return errors * ((errors > enough) & (gap >= _LEAST_SHORTFALL) & (people >= fewest))
 
 
 def same_distribution(first: Floats, second: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Ints
+from costscreen.common.types import Ints
 
 
 def stratified_folds(labels: Ints, groups: Ints, folds: int, rng: np.random.Generator) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 
 Z_95 = 1.959963984540054
 # Fewer clusters than this say too little about their spread for an interval to be of any use.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 
 LOG_ODDS_LIMIT = 30.0
 

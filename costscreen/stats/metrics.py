@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Amount, Flags, Floats, Ints, Multiple, ShareChange
 from costscreen.stats.intervals import Estimate, design_effect, mean_of_two, wilson
 
 
@@ -17,28 +17,28 @@ from costscreen.stats.intervals import Estimate, design_effect, mean_of_two, wil
 class Clustering:
     """Each measure's `design_effect`, where people come in clusters such as homes."""
 
-    sensitivity: float = 1.0
-    specificity: float = 1.0
-    ppv: float = 1.0
-    npv: float = 1.0
-    accuracy: float = 1.0
-    balanced_accuracy: float = 1.0
-    referred: float = 1.0
+    sensitivity: Multiple = 1.0
+    specificity: Multiple = 1.0
+    ppv: Multiple = 1.0
+    npv: Multiple = 1.0
+    accuracy: Multiple = 1.0
+    balanced_accuracy: Multiple = 1.0
+    referred: Multiple = 1.0
 
 
 @dataclass(frozen=True)
 class TwoByTwo:
     """People by true state and test result."""
 
-    true_positive: float
-    false_negative: float
-    false_positive: float
-    true_negative: float
+    true_positive: Amount
+    false_negative: Amount
+    false_positive: Amount
+    true_negative: Amount
     # The next two widen the intervals of a test that was refitted after its people were counted.
     # Each person is worth 1 / design_effect of an independent one.
-    design_effect: float = 1.0
+    design_effect: Multiple = 1.0
     # The intervals also span tests with this much more (sensitivity, specificity).
-    spans: tuple[tuple[float, float], ...] = ()
+    spans: tuple[tuple[ShareChange, ShareChange], ...] = ()
     clustering: Clustering = Clustering()
 
     @property
@@ -52,6 +52,10 @@ class TwoByTwo:
     @property
     def people(self) -> float:
         return self.positives + self.negatives
+
+    @property
+    def has_both_kinds(self) -> bool:
+        return min(self.positives, self.negatives) > 1e-6
 
     @property
     def sensitivity(self) -> Estimate:

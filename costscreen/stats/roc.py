@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.stats.intervals import Z_95, Estimate, wilson
 from costscreen.stats.metrics import TwoByTwo
 

@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 
 
 def shapley_of_rule(met: Flags, weights: Floats) -> Floats:

@@ -1,15 +1,22 @@
 """The analyst's choices and results: load, run, undo, save and open."""
 
 from costscreen.study.autosave import Autosave
-from costscreen.study.history import History
+from costscreen.study.document import UnsavedScreen
 from costscreen.study.loading import example_inputs, load_records, load_tables
 from costscreen.study.recent import forget_all_files, recent_files, remember_file
-from costscreen.study.residents import residents_of
-from costscreen.study.running import RunSnapshot, run_inputs, validated_cohort
-from costscreen.study.saving import STUDY_SUFFIX, open_study, save_study
+from costscreen.study.run_records import residents_of, validated_cohort
+from costscreen.study.running import RunSnapshot, run_inputs
+from costscreen.study.saving import open_study, save_study
 from costscreen.study.sources import SourceStatus, check_sources, relink
-from costscreen.study.study import EXAMPLE_SOURCE, Inputs, Picked, Study, StudyRun
-from costscreen.study.unsaved_screen import UnsavedScreen
+from costscreen.study.study import (
+    EXAMPLE_SOURCE,
+    STUDY_SUFFIX,
+    History,
+    Inputs,
+    Picked,
+    Study,
+    StudyRun,
+)
 
 __all__ = [
     "EXAMPLE_SOURCE",

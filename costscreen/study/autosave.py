@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
-from costscreen.study.home import home_folder
+from costscreen.common.folders import home_folder
 from costscreen.study.saving import open_study, save_study
 from costscreen.study.study import Study
 

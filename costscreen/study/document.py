@@ -5,24 +5,53 @@ older files still open. What many points share is written once, and referred to 
 """
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 import numpy as np
 
 from costscreen.cohort import Costs, Target
-from costscreen.export.screen_checks import Unsound, check_test
-from costscreen.export.screen_file import KINDS
+from costscreen.common.errors import InputError
 from costscreen.records import Column
-from costscreen.screens import Flowchart, Screen, ScreeningTest, StagedScore
+from costscreen.screening.screen_file import KINDS
+from costscreen.screens import Known, Screen, ScreeningTest
+from costscreen.screens.integrity import Unsound, check_test
 from costscreen.study.study import Study
-from costscreen.study.unsaved_screen import UnsavedScreen
 from costscreen.validation import Curve, Truth
 
 T = TypeVar("T")
 Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class UnsavedScreen(Screen):
+    """Stands for a screen that holds residents' records, as iCARE's does.
+
+    Its point keeps its figures and held-out scores, but the test cannot be given to anyone.
+    """
+
+    asks: tuple[int, ...] = ()
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        return self.asks
+
+    @property
+    def usable(self) -> bool:
+        return False
+
+    def next_items(self, known: Known) -> NoReturn:
+        self.risk(known)
+
+    def risk(self, known: Known) -> NoReturn:
+        raise InputError(
+            "The study kept this test's figures but not the test, which needs the residents' "
+            "records. Run again, or pick its distilled test."
+        )
+
 
 _KINDS: dict[str, type[Screen]] = {**KINDS, "unsaved": UnsavedScreen}
 _Setting = tuple[tuple[Column, ...], Costs, Target]
@@ -93,13 +122,12 @@ def _array(kind: type, value: Any) -> Any:
 
 
 def _test(saved: Fields, setting: _Setting) -> ScreeningTest:
-    screen = _convert(saved["screen"], _KINDS[saved["kind"]])
-    test = ScreeningTest(screen, _convert(saved["cutoff"], float), *setting)
-    # Compiled code trusts these two. Checking a network would load torch, which takes seconds.
-    if isinstance(screen, StagedScore | Flowchart):
-        try:
-            check_test(test)
-        except Unsound:
-            # It must never be run, but one such test should not cost the analyst a whole study.
-            return replace(test, screen=UnsavedScreen())
+    test = ScreeningTest(UnsavedScreen(), _convert(saved["cutoff"], float), *setting)
+    # An unsound test must never be run, but it should not cost the analyst a whole study.
+    with suppress(Unsound, msgspec.ValidationError):
+        kept = replace(test, screen=_convert(saved["screen"], _KINDS[saved["kind"]]))
+        # Checking a network would load torch, which takes seconds.
+        if kept.screen.printable:
+            check_test(kept)
+        return kept
     return test

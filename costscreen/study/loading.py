@@ -1,10 +1,11 @@
 """From an import plan to records. The built-in example is read like any file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from costscreen.cohort import example_question, example_records
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.privacy.redaction import Tokens, has_tokens, revealed_plan
 from costscreen.records import (
     Column,
     ImportPlan,
@@ -14,23 +15,27 @@ from costscreen.records import (
     prepare_records,
     read_table,
 )
+from costscreen.records.plan import Source
 from costscreen.study.study import EXAMPLE_SOURCE, Inputs
-from costscreen.study.withholding import Tokens, has_tokens, revealed_plan
 
 
 def example_inputs() -> Inputs:
     return Inputs(ImportPlan(EXAMPLE_SOURCE), example_question())
 
 
-def load_tables(plan: ImportPlan, progress: Progress = no_progress) -> tuple[Table, ...]:
-    """A table for each of `plan.sources`."""
-    share = 1 / len(plan.sources)
-    return tuple(
-        _example_table()
-        if source.path == EXAMPLE_SOURCE.path
-        else read_table(source, part_of(progress, at * share, (at + 1) * share))
-        for at, source in enumerate(plan.sources)
-    )
+def load_tables(
+    plan: ImportPlan, progress: Progress = no_progress, known: Mapping[Source, Table] | None = None
+) -> tuple[Table, ...]:
+    """A table for each of `plan.sources`. Those that are `known` are not read again."""
+    tables, share = [], 1 / len(plan.sources)
+    for at, source in enumerate(plan.sources):
+        if known and source in known:
+            tables.append(known[source])
+        elif source.path == EXAMPLE_SOURCE.path:
+            tables.append(_example_table())
+        else:
+            tables.append(read_table(source, part_of(progress, at * share, (at + 1) * share)))
+    return tuple(tables)
 
 
 def load_records(

@@ -7,7 +7,7 @@ import msgspec
 
 from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
-from costscreen.study.home import home_folder
+from costscreen.common.folders import home_folder
 
 MOST_RECENT = 10
 

@@ -2,23 +2,31 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
+import pandas as pd
 
-from costscreen.cohort import Cohort, Flow, build_cohort
+from costscreen.cohort import Cohort, build_cohort
 from costscreen.cohort.reference import Reference
-from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
-from costscreen.evidence.missed import Subgroups
-from costscreen.evidence.subject import Residents
-from costscreen.records import ImportPlan, Records, Source, fold
-from costscreen.records.rows import UNQUOTED
-from costscreen.study.anonymity import secret_order, shuffled_curve, shuffled_truth
-from costscreen.study.study import Inputs, StudyRun
-from costscreen.study.withholding import identifying
-from costscreen.validation import Curve, DataSummary, Run, Settings, Snapshot, validate
+from costscreen.common.types import Ints
+from costscreen.privacy.redaction import redacted_reasons, secret_order
+from costscreen.records import ImportPlan, Records, Source
+from costscreen.report.missed import Subgroups
+from costscreen.report.subject import Residents
+from costscreen.study.study import Inputs
+from costscreen.validation import (
+    Curve,
+    DataSummary,
+    HeldOut,
+    Run,
+    Settings,
+    Snapshot,
+    Truth,
+    validate,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,18 +58,19 @@ def run_inputs(
     if cohort is None:
         cohort = build_cohort(records, inputs.question, progress)
     data = DataSummary.of(cohort, records.name, records.fingerprint)
-    flow = anonymous_flow(data.flow, inputs, records)
+    left_out = redacted_reasons(data.flow.left_out, inputs.plan, inputs.question.id_column, records)
+    flow = replace(data.flow, left_out=left_out)
     data = replace(data, flow=flow, reference=Reference.of(inputs.question, records))
     if inputs.plan:
         data = replace(data, answers=inputs.plan.answers, reading=shared_reading(inputs.plan))
-    order = secret_order(records, cohort)
+    order = secret_order(records, cohort.source_rows)
     subgroups = Subgroups(Residents(cohort, records, inputs.question.facility_column))
     curves: tuple[Curve, ...] = ()
     with closing(validate(cohort, inputs.settings)) as snapshots:
         for snapshot in snapshots:
             for curve in snapshot.curves[len(curves) :]:
-                truth = curves[0].truth if curves else shuffled_truth(curve.truth, order)
-                curves += (shuffled_curve(subgroups.named_in(curve), truth, order),)
+                truth = curves[0].truth if curves else _shuffled_truth(curve.truth, order)
+                curves += (_shuffled_curve(subgroups.named_in(curve), truth, order),)
             parts = vars(replace(snapshot, curves=curves))
             yield RunSnapshot(**parts, data=data, settings=inputs.settings)
 
@@ -76,48 +85,19 @@ def shared_reading(plan: ImportPlan) -> ImportPlan:
     return ImportPlan(named(plan.source), joins=tuple(joins), spread=plan.spread)
 
 
-def validated_cohort(
-    study_run: StudyRun,
-    records: Records,
-    progress: Progress = no_progress,
-    cohort: Cohort | None = None,
-) -> Cohort:
-    """The run's cohort, with its rows in the order of the run's `Truth` and `HeldOut`.
-
-    `records` come from `load_records(study_run.inputs.plan)`. For any column of them,
-    `records.keys(name)[cohort.source_rows]` then lines up with the held-out rows.
-    Pass the `cohort` if it is already built from the run's inputs.
-    """
-    if cohort is None:
-        cohort = build_cohort(records, study_run.inputs.question, progress)
-    cohort = cohort.take(secret_order(records, cohort))
-    run = study_run.run
-    alike = all(np.array_equal(curve.truth.positive, cohort.positive) for curve in run.curves)
-    if records.fingerprint != run.data.fingerprint or not alike:
-        raise InputError(
-            f"{records.name} does not hold the records that this run was made from. "
-            "Choose the original file, or run again."
-        )
-    return cohort
+Rows = TypeVar("Rows", Truth, HeldOut)
 
 
-def anonymous_flow(flow: Flow, inputs: Inputs, records: Records) -> Flow:
-    """Only the question tells that a column of plain numbers is the resident's number."""
-    if inputs.plan is None:
-        return flow
-    private = identifying(inputs.plan, inputs.question.id_column, records.columns)
-    starts = [
-        f"{each.column} {each.test} "
-        for each in inputs.plan.filters
-        if fold(each.column) in private and each.values
-    ]
+def _shuffled_truth(truth: Truth, order: Ints) -> Truth:
+    # People were numbered down the file, so their numbers would give the order away.
+    return replace(_take(truth, order), person=pd.factorize(truth.person[order])[0])
 
-    def reworded(why: str) -> str:
-        # "is not" is tried before "is".
-        for start in sorted(starts, key=len, reverse=True):
-            before, found, values = why.partition(start)
-            if found and values != "blank":
-                return f"{before}{start}{UNQUOTED}"
-        return why
 
-    return replace(flow, left_out=tuple((reworded(why), rows) for why, rows in flow.left_out))
+def _shuffled_curve(curve: Curve, truth: Truth, order: Ints) -> Curve:
+    points = (replace(point, held_out=_take(point.held_out, order)) for point in curve.points)
+    return replace(curve, points=tuple(points), truth=truth)
+
+
+def _take(rows: Rows, order: Ints) -> Rows:
+    arrays = {each.name: getattr(rows, each.name) for each in fields(rows)}
+    return replace(rows, **{name: a[order] for name, a in arrays.items() if a is not None})

@@ -10,23 +10,21 @@ from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 from costscreen.common.overwriting import WouldOverwrite, check_outputs, is_study
 from costscreen.common.progress import Progress, no_progress
-from costscreen.records import ImportPlan, RowFilter, fold
-from costscreen.study.archive import damaged, pack, unpack
-from costscreen.study.document import from_document, to_document
-from costscreen.study.loading import load_tables, tokens_for
-from costscreen.study.migration import add_refits, from_format_1
-from costscreen.study.soundness import is_sound
-from costscreen.study.sources import named_by_content, with_sources_recorded
-from costscreen.study.study import Inputs, Study
-from costscreen.study.withholding import (
+from costscreen.privacy.redaction import (
     Tokens,
     could_name_a_resident,
     identifying,
     quoted_answers,
-    withheld_plan,
+    redacted_plan,
 )
-
-STUDY_SUFFIX = ".costscreen"
+from costscreen.records import ImportPlan, RowFilter, fold
+from costscreen.study.archive import damaged, pack, unpack
+from costscreen.study.document import from_document, to_document
+from costscreen.study.integrity import is_sound
+from costscreen.study.loading import load_tables, tokens_for
+from costscreen.study.migration import add_refits, from_format_1
+from costscreen.study.sources import named_by_content, with_sources_recorded
+from costscreen.study.study import Inputs, Study
 
 
 def save_study(
@@ -41,14 +39,14 @@ def save_study(
     It may read the source files, so keep it off the window's thread.
     """
     file = Path(path)
-    check_outputs([file], _source_paths(study), overwrite or is_study(file))
+    check_outputs([file], study.source_paths, overwrite or is_study(file))
     write_file(file, pack(to_document(_as_saved(study, file)), file, progress))
 
 
 def check_study_file(study: Study, file: Path, overwrite: bool = False) -> None:
     """Without `overwrite`, it replaces only a study of which it holds every run and setting."""
     try:
-        check_outputs([file], _source_paths(study), overwrite)
+        check_outputs([file], study.source_paths, overwrite)
     except WouldOverwrite:
         if not _holds_all_of(study, file):
             raise
@@ -67,10 +65,6 @@ def open_study(path: str | os.PathLike[str], progress: Progress = no_progress) -
     except (InputError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise damaged(file) from error
     raise damaged(file)
-
-
-def _source_paths(study: Study) -> list[str]:
-    return [source.path for each in study.all_inputs if each.plan for source in each.plan.sources]
 
 
 def _as_saved(study: Study, file: Path) -> Study:
@@ -111,12 +105,12 @@ def _cleaned_plan(
     The answer is kept until the files' `edits` change, so that autosave does not read them again.
     """
     private = identifying(plan, id_column, ())
-    needs_records = unsure or quoted_answers(plan) or withheld_plan(plan, private, None) != plan
+    needs_records = unsure or quoted_answers(plan) or redacted_plan(plan, private, None) != plan
     tokens = _tokens_if_readable(plan) if needs_records else None
     if tokens:
         private = identifying(plan, id_column, tokens.records.columns)
     private |= {name for name in unsure if not tokens or name not in tokens.records}
-    return withheld_plan(plan, private, tokens, id_column)
+    return redacted_plan(plan, private, tokens, id_column)
 
 
 def _last_edit(path: str) -> tuple[int, int] | None:

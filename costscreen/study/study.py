@@ -1,6 +1,7 @@
-"""The analyst's choices and results, as one immutable value: an edit makes a new Study."""
+"""The analyst's choices and results as one immutable value, and its history for undo."""
 
 import hashlib
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -10,6 +11,7 @@ from costscreen.cohort.question import Question
 from costscreen.records import ImportPlan, RowFilter, Source
 from costscreen.validation import Choice, Goal, Run, Settings, choose, pick
 
+STUDY_SUFFIX = ".costscreen"
 # Stands for the built-in synthetic records wherever a file would be named.
 EXAMPLE_SOURCE = Source("example:synthetic")
 
@@ -65,6 +67,13 @@ class Study:
     @property
     def all_inputs(self) -> tuple[Inputs, ...]:
         return (self.inputs, *(each.inputs for each in self.runs))
+
+    @property
+    def source_paths(self) -> list[str]:
+        """The files of records behind it and its runs. Nothing may be saved over them."""
+        return [
+            source.path for each in self.all_inputs if each.plan for source in each.plan.sources
+        ]
 
     @property
     def current(self) -> StudyRun | None:
@@ -132,3 +141,50 @@ class Study:
         if not parts or not all(parts):
             return None
         return reduce(lambda a, b: hashlib.sha256((a + b).encode()).hexdigest(), parts)
+
+
+MOST_EDITS = 200
+
+
+class History:
+    """The current study, and the labelled edits either side of it."""
+
+    def __init__(self, study: Study, most_edits: int = MOST_EDITS) -> None:
+        self._study = study
+        self._before: deque[tuple[str, Study]] = deque(maxlen=most_edits)
+        self._after: deque[tuple[str, Study]] = deque()
+
+    @property
+    def study(self) -> Study:
+        return self._study
+
+    @property
+    def undo_label(self) -> str | None:
+        """The edit that `undo` would take back, if there is one."""
+        return self._before[-1][0] if self._before else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._after[-1][0] if self._after else None
+
+    def edit(self, study: Study, label: str, merge: bool = False) -> None:
+        """With `merge`, an edit joins the one before if it has the same label, as in a drag."""
+        if study == self._study:
+            return
+        if not (merge and label == self.undo_label and not self._after):
+            self._before.append((label, self._study))
+        self._after.clear()
+        self._study = study
+
+    def undo(self) -> Study:
+        return self._step(self._before, self._after)
+
+    def redo(self) -> Study:
+        return self._step(self._after, self._before)
+
+    def _step(self, source: deque[tuple[str, Study]], other: deque[tuple[str, Study]]) -> Study:
+        if source:
+            label, study = source.pop()
+            other.append((label, self._study))
+            self._study = study
+        return self._study

@@ -10,8 +10,8 @@ import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.training import search_rows
 from costscreen.models.encoding import learn_encoding
 from costscreen.models.solver import fit_linear, ridge

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.stats.intervals import Estimate
 from costscreen.validation.curve import Curve, Figures, Point, Truth

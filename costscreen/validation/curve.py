@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.screens import Result, ScreeningTest
 from costscreen.stats.intervals import Estimate
 from costscreen.stats.metrics import TwoByTwo
@@ -99,6 +99,10 @@ class Stop:
     incomplete: float
     mean_cost: float
 
+    @property
+    def share(self) -> float:
+        return self.negative + self.positive + self.incomplete
+
 
 @dataclass(frozen=True, eq=False)
 class Point:
@@ -145,3 +149,17 @@ class Curve:
         """The point that stands for `budget`: repeats of a point are not kept."""
         within = [point for point in self.points if point.budget <= budget]
         return within[-1] if within else self.points[0]
+
+
+def estimates(figures: Figures) -> dict[str, Estimate | None]:
+    """The measures of accuracy, by their column names."""
+    table = figures.table
+    return {
+        "sensitivity": table.sensitivity,
+        "specificity": table.specificity,
+        "auc": figures.auc,
+        "ppv": table.ppv,
+        "npv": table.npv,
+        "accuracy": table.accuracy,
+        "balanced_accuracy": table.balanced_accuracy,
+    }

@@ -8,9 +8,9 @@ from costscreen.cohort.blanks import find_gaps, worth_asking
 from costscreen.cohort.cohort import Cohort
 from costscreen.cohort.imputation import fill_gaps
 from costscreen.cohort.information import informative_features
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.shortlist import shortlist
 from costscreen.stats.folds import stratified_folds, whole_group_folds
 from costscreen.validation.curve import Truth

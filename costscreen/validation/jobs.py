@@ -1,13 +1,17 @@
 """One method's share of a run: a fit for each fold and one on everyone, pooled into curves."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Ints
 from costscreen.methods.budgets import SLACK, budget_grid
 from costscreen.methods.conversions import conversions_for
 from costscreen.methods.method import Preview, Task
@@ -18,7 +22,8 @@ from costscreen.validation.curve import Curve, Point
 from costscreen.validation.folds import Folds
 from costscreen.validation.scoring import Trial, own_rows, pool_point, try_tests
 from costscreen.validation.settings import EFFORTS, MethodChoice, Settings
-from costscreen.validation.widening import widened_tests, widened_trials
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +48,7 @@ class Job:
         self.name = replace(choice, method=method.name).name
         self.title = method.title + (f" ({choice.variant})" if choice.variant else "")
         goal = settings.goal
-        self._budgets = budget_grid(folds.cohort.costs, method.adaptive, goal.budget, goal.cap)
+        self.budgets = budget_grid(folds.cohort.costs, method.adaptive, goal.budget, goal.cap)
         conversions = conversions_for(
             method, self._options, settings.score_cards, settings.distil_to
         )
@@ -64,7 +69,7 @@ class Job:
         training = folds.training(fold, kept)
         task = Task(
             training,
-            self._budgets,
+            self.budgets,
             seed=folds.seed(fold),
             min_sensitivity=settings.goal.min_sensitivity,
             cap=settings.goal.cap,
@@ -86,7 +91,8 @@ class Job:
             if_able = try_tests(tests, able, part_of(part, 1, 1)) if len(able) else []
             own = tests if final else []
             if narrowed:
-                own, trials = widened_tests(own, kept, cohort), widened_trials(trials, kept, cohort)
+                own = _each_once(partial(_test_among_all, kept, cohort), own)
+                trials = _each_once(partial(_trial_among_all, kept, cohort), trials)
             fits.append(Fit(own, trials, if_able))
         return fits
 
@@ -118,7 +124,7 @@ class Job:
     def _points(self, fits: Sequence[Fit]) -> tuple[Point, ...]:
         *folds, final = fits
         points, before = [], None
-        for position, budget in enumerate(self._budgets):
+        for position, budget in enumerate(self.budgets):
             trials, test = [fold.trials[position] for fold in folds], final.tests[position]
             if [test, *trials] != before or (self._wanted and budget == self._settings.goal.budget):
                 own = final.trials[position] if final.trials else None
@@ -130,6 +136,30 @@ class Job:
             cost = points[0].figures.mean_cost.value
             return (replace(points[0], budget=max(points[0].budget, cost)),)
         return tuple(points)
+
+
+def _test_among_all(kept: Ints, cohort: Cohort, test: ScreeningTest) -> ScreeningTest:
+    """From a fit that saw only the `kept` features, to a test on all of the cohort's.
+
+    A network or a pool of cases is built around its inputs, so it keeps its own features: give it
+    `cohort.as_seen_by(test.features)`.
+    """
+    if not (screen := test.screen.printable):
+        return test
+    screen = screen.renumbered(kept.tolist())
+    return replace(test, screen=screen, features=cohort.features, costs=cohort.costs)
+
+
+def _trial_among_all(kept: Ints, cohort: Cohort, trial: Trial) -> Trial:
+    shares = np.zeros(len(cohort.features))
+    shares[kept] = trial.asked_share
+    return replace(trial, asked_share=shares)
+
+
+def _each_once(change: Callable[[T], T], by_budget: Sequence[T]) -> list[T]:
+    """What several budgets share stays one object."""
+    changed = {each: change(each) for each in dict.fromkeys(by_budget)}
+    return [changed[each] for each in by_budget]
 
 
 def plan_jobs(cohort: Cohort, settings: Settings) -> list[Job]:
@@ -151,6 +181,18 @@ def plan_jobs(cohort: Cohort, settings: Settings) -> list[Job]:
         if name not in jobs and not METHODS[name].obstacle(cohort):
             jobs[name] = Job(folds, settings, MethodChoice(name), wanted=False)
     return sorted(jobs.values(), key=lambda job: job.method.work)
+
+
+def fit_on_everyone(
+    cohort: Cohort, settings: Settings, name: str, budget: float, progress: Progress
+) -> ScreeningTest:
+    """The test that a run with these settings has on the curve `name`, within this budget."""
+    folds = Folds(cohort, settings)
+    check_affordable(cohort, settings)
+    jobs = (Job(folds, settings, each, wanted=False) for each in settings.methods)
+    job = next(job for job in jobs if job.name == name)
+    (fit,) = job.fit(job.fits - 1, progress, lambda previews: None)
+    return fit.tests[bisect_right(job.budgets, budget + SLACK) - 1]
 
 
 def check_affordable(cohort: Cohort, settings: Settings) -> None:

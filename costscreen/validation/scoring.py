@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.screens import Result, Results, ScreeningTest, administer
 from costscreen.stats.intervals import Estimate, design_effect, weighted_mean, wilson
 from costscreen.stats.metrics import Clustering, clustering, two_by_two

@@ -12,7 +12,8 @@ import costscreen
 from costscreen.app.steps.screen.form import AnswerForm
 from costscreen.cohort import read_cost_sheet, write_cost_sheet
 from costscreen.common.errors import InputError
-from costscreen.export import load_screen, screen_records
+from costscreen.export import screen_records
+from costscreen.screening.screen_file import load_screen
 from costscreen.screens import Result, administer
 from tests.export.excel_rules import check_workbook
 from tests.export.export_support import choice_of, filled_workbook, recalculate

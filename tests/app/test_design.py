@@ -9,7 +9,7 @@ from costscreen.app.steps.design import DesignStep
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.app.steps.design.footer import time_left
 from costscreen.app.steps.design.series import series_of
-from costscreen.export.words import percent
+from costscreen.common.phrases import percent
 from costscreen.methods.method import Method, Preview
 from costscreen.methods.options import option
 from costscreen.methods.registry import METHODS

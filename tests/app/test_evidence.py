@@ -11,7 +11,7 @@ from costscreen.app.steps.test.evidence.chart import ChartPlot
 from costscreen.app.steps.test.evidence.explorer import RocExplorer
 from costscreen.app.widgets import TableView
 from costscreen.cohort import example_records
-from costscreen.export import export_choice
+from costscreen.export.folder import export_choice
 
 
 @pytest.fixture

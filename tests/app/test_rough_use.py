@@ -19,8 +19,8 @@ from costscreen.app import dialogs
 from costscreen.app.jobs import jobs_running
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.cohort import CostRow, CostSheet, Outcome, Question
-from costscreen.export import load_screen
 from costscreen.records import ImportPlan, Source
+from costscreen.screening.screen_file import load_screen
 from costscreen.study import Inputs, Study, open_study, save_study
 from costscreen.validation import MethodChoice, Settings
 

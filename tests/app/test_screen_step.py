@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 from costscreen.app.steps.screen import ScreenStep
 from costscreen.app.steps.screen.personalising import PersonalisingDialog
 from costscreen.cohort import CostRow, CostSheet, Outcome, Question
-from costscreen.export import evidence_of, screen_bytes
 from costscreen.methods.conversions import Conversion
 from costscreen.methods.staged import STAGED
 from costscreen.records import ImportPlan, Join, Source
+from costscreen.report.evidence import evidence_of
+from costscreen.screening.screen_file import screen_bytes
 from costscreen.screens import Result, administer
 from costscreen.study import Inputs, Study, load_records, open_study, run_inputs, save_study
 from costscreen.validation import Goal, MethodChoice, Settings, jobs

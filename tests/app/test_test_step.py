@@ -7,10 +7,11 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from costscreen.app.steps.test import TestStep
-from costscreen.export import describe, load_screen
-from costscreen.export.words import percent
+from costscreen.common.phrases import percent
+from costscreen.export import describe
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
+from costscreen.screening.screen_file import load_screen
 from costscreen.screens import Flowchart, Node, Stage, StagedScore
 from costscreen.validation import Goal
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import costscreen.app
-from costscreen.api.choices import method_choices
+from costscreen.api.question import method_choices
 from costscreen.cli import COMMANDS
 from costscreen.cli.console import Console, say
-from costscreen.methods.options import describe
+from costscreen.methods.options import options_help
 from costscreen.methods.registry import METHODS
 from costscreen.records import read_table
 
@@ -40,7 +40,7 @@ def test_every_default_that_methods_lists_is_accepted_by_set(command):
     given = dict(line.split(maxsplit=1)[1].split("=") for line in lines if "--set " in line)
     for choice in method_choices(list(METHODS), given, False):
         options = METHODS[choice.method].options
-        assert set(choice.options) == set(describe(options))
+        assert set(choice.options) == set(options_help(options))
         assert options(**choice.options) == options()
 
 

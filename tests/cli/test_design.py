@@ -8,8 +8,8 @@ import pytest
 
 from costscreen.cli.console import Console
 from costscreen.cli.reading_options import row_filter
-from costscreen.export import load_screen
 from costscreen.records import RowFilter
+from costscreen.screening.screen_file import load_screen
 from costscreen.study import Autosave, load_records, open_study
 from costscreen.validation import Goal, MethodChoice, Settings
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import costscreen
-from costscreen.evidence.subject import Subject
+from costscreen.report.subject import Subject
 
 HOMES = ("Ash", "Tūī <b>Lodge", "=1+1", "Жук 転倒", "Tiny")
 

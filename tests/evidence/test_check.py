@@ -6,7 +6,8 @@ from sklearn import metrics
 
 import costscreen
 from costscreen.cli import main
-from costscreen.export import evidence_of, screen_bytes
+from costscreen.report.evidence import evidence_of
+from costscreen.screening.screen_file import screen_bytes
 
 
 @pytest.fixture

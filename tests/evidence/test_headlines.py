@@ -10,8 +10,9 @@ import pypdf
 import pytest
 
 import costscreen
-from costscreen.evidence.phrases import in_100
-from costscreen.export import describe_choice, evidence_of
+from costscreen.common.phrases import in_100
+from costscreen.report.description import describe_choice
+from costscreen.report.evidence import evidence_of
 from costscreen.stats.differences import shortfalls
 from costscreen.validation import Goal, choose
 
@@ -123,7 +124,8 @@ def test_a_subgroup_with_a_lower_sensitivity_is_named(design):
 def test_groups_that_differ_only_by_chance_are_seldom_named():
     rng, people = np.random.default_rng(0), np.array([6.0, 10, 15, 40, 80])
     named = [
-        shortfalls(rng.binomial(people.astype(int), 0.85) * 1.0, people).any() for _ in range(1000)
+        shortfalls(rng.binomial(people.astype(int), 0.85) * 1.0, people, 5).any()
+        for _ in range(1000)
     ]
     assert np.mean(named) < 0.04
-    assert shortfalls(np.array([6.0, 9, 5, 35, 70]), people).nonzero()[0].tolist() == [2]
+    assert shortfalls(np.array([6.0, 9, 5, 35, 70]), people, 5).nonzero()[0].tolist() == [2]

@@ -3,7 +3,6 @@ import pytest
 import shap
 import tqdm
 
-from costscreen.evidence.importance import shap_values
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.screens import Flowchart, Known, Node, ScreeningTest, Stage, StagedScore, administer
@@ -32,6 +31,10 @@ def values():
 
 
 @pytest.fixture
+def shap_values(test, values, weights):
+    return test.screen.shap_values(test, values, weights).values
+
+
 def as_test(designed):
     own = designed.test
     return lambda screen: ScreeningTest(screen, 0.5, own.features, own.costs, own.target)

@@ -8,10 +8,11 @@ import pytest
 from pypdf import PdfReader
 
 from costscreen.api import Design
-from costscreen.evidence.blocks import Table
-from costscreen.export import describe_choice, report_bytes
-from costscreen.export.report.opening import model_section
+from costscreen.common.sections import TextTable
+from costscreen.export.folder import report_bytes
 from costscreen.export.workbook.sections import sections_workbook
+from costscreen.report.description import describe_choice
+from costscreen.report.sections.summary import model_section
 from costscreen.screens import Flowchart, Node, administer
 from costscreen.study import open_study, residents_of, save_study
 
@@ -45,7 +46,7 @@ def test_a_test_that_asks_nothing_still_has_a_report(designed):
 def test_the_printed_model_gives_the_tests_own_risk(designed):
     """For someone with every answer unknown, worked from the report's tables alone."""
     section = model_section(designed.test, describe_choice(designed.run, designed.choice))
-    table = [block for block in section.blocks if isinstance(block, Table)][-1]
+    table = [block for block in section.blocks if isinstance(block, TextTable)][-1]
     last = {row[0]: float(row[-1] or 0) for row in table.rows}
     score = last["Starting score"] + sum(
         float(r[1]) * float(r[-1] or 0) for r in table.rows if r[1]
@@ -84,5 +85,5 @@ def test_an_opened_study_has_its_evidence_with_or_without_the_records(design_of,
     bare = {s.title: s for s in Design.of(open_study(tmp_path / "one.costscreen")).evidence}
     assert not bare["Subgroups"].blocks
     assert "Characteristics" in [
-        block.title for block in bare["People"].blocks if isinstance(block, Table)
+        block.title for block in bare["People"].blocks if isinstance(block, TextTable)
     ]

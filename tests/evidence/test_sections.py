@@ -5,26 +5,27 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from costscreen.cohort.profile import profile_of
-from costscreen.evidence.benefit import benefit_section
-from costscreen.evidence.blocks import Table, Text
-from costscreen.evidence.comparison import Entrant, comparison_of, differences
-from costscreen.evidence.cutoffs import cutoffs_section
-from costscreen.evidence.items import items_section, likeness
-from costscreen.evidence.methods import methods_section
-from costscreen.evidence.people import band_name, people_section
-from costscreen.evidence.phrases import percent, share_words
-from costscreen.evidence.practice import counts_table, out_of_100, practice_section
-from costscreen.evidence.sections import gather
-from costscreen.evidence.subgroups import subgroups_section
-from costscreen.evidence.subject import Subject
+from costscreen.common.phrases import percent
+from costscreen.common.sections import Text, TextTable
 from costscreen.methods.shortlist import _WIDEST
+from costscreen.privacy.profiles import profile_of
 from costscreen.records import Column
+from costscreen.report.phrases import share_words
+from costscreen.report.sections import gather
+from costscreen.report.sections.benefit import benefit_section
+from costscreen.report.sections.comparison import Entrant, comparison_of, differences
+from costscreen.report.sections.cutoffs import cutoffs_section
+from costscreen.report.sections.items import items_section, likeness
+from costscreen.report.sections.methods import methods_section
+from costscreen.report.sections.people import band_name, people_section
+from costscreen.report.sections.practice import counts_table, out_of_100, practice_section
+from costscreen.report.sections.subgroups import subgroups_section
+from costscreen.report.subject import Subject
 from costscreen.stats.metrics import TwoByTwo
 
 
 def rows(section, at=0):
-    return [block for block in section.blocks if isinstance(block, Table)][at].rows
+    return [block for block in section.blocks if isinstance(block, TextTable)][at].rows
 
 
 def words(section):

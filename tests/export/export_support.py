@@ -20,7 +20,8 @@ from costscreen.cohort import (
     build_cohort,
     read_cost_sheet,
 )
-from costscreen.export import workbook, workbook_bytes
+from costscreen.export import workbook
+from costscreen.export.folder import workbook_bytes
 from costscreen.export.workbook import many
 from costscreen.export.workbook.styles import put
 from costscreen.models.calibration import Calibration

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from costscreen.cohort import Costs
-from costscreen.export import result_words, screen_records
-from costscreen.export.words.phrases import unknown_word
+from costscreen.export import screen_records
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.records import Column
 from costscreen.screens import Flowchart, Node, Result, Stage, StagedScore, administer
+from costscreen.screens.wording import result_words, unknown_word
 from costscreen.validation import Goal, MethodChoice, Settings, pick
 from tests.export.export_support import (
     FEATURES,

@@ -11,7 +11,8 @@ from openpyxl import load_workbook
 
 from costscreen.cohort import CostRow, Costs, CostSheet, read_cost_sheet, write_cost_sheet
 from costscreen.cohort.template import write_template
-from costscreen.export import screen_records, workbook_bytes, write_results
+from costscreen.export import screen_records, write_results
+from costscreen.export.folder import workbook_bytes
 from costscreen.export.workbook import many, styles
 from costscreen.records import Column
 from tests.export.excel_rules import check_formula, check_workbook

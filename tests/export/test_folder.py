@@ -7,9 +7,11 @@ import openpyxl
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.export import export_choice, load_saved_screen, screen_file, workbook_bytes
+from costscreen.export import load_saved_screen
+from costscreen.export.folder import export_choice, workbook_bytes
 from costscreen.export.workbook import many
 from costscreen.models.calibration import Calibration
+from costscreen.screening import screen_file
 from costscreen.screens import Flowchart, Node, Screen, Stage, StagedScore
 from tests.export.export_support import choice_of, make_test, random_staged, synthetic_run
 

@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pytest
 
-from costscreen.cohort.tables import new_workbook
-from costscreen.evidence.phrases import answer_names
-from costscreen.export import describe, evidence_of
-from costscreen.export.points import points_table
+from costscreen.common.spreadsheets import new_workbook
+from costscreen.export import describe
 from costscreen.export.workbook.paper_form import add_paper_form
 from costscreen.records import BLANK_ANSWER
+from costscreen.report.evidence import evidence_of
 from costscreen.screens import Result, administer
+from costscreen.screens.wording import answer_names
 from tests.export.export_support import (
     BLANKS_ANSWER,
     FEATURES,
@@ -94,7 +94,8 @@ def test_rounded_points_decide_rightly_unless_too_close_to_call(seed):
     rng, features = seeded(seed)
     test = make_test(random_staged(rng, features=features), 0.4, features)
     screen, values = test.screen, random_people(rng, 40, features)
-    table, called = points_table(test, screen), 0
+    rounds, called = screen.form(test).rounds, 0
+    scored = dict(zip(screen.items, (item for each in rounds for item in each.items), strict=True))
     for at, stage in enumerate(screen.stages):
         items = [item for each in screen.stages[: at + 1] for item in each.items]
         positive = stage.calibration.risk(screen.score(values, np.full(40, at))) >= test.cutoff
@@ -105,11 +106,11 @@ def test_rounded_points_decide_rightly_unless_too_close_to_call(seed):
                 if line.held
                 else line.points[at] * fits(line.answer, test.features[item], person[item])
                 for item in items
-                for line in table.lines[item]
+                for line in scored[item].answers
             )
-            if abs(total - table.gates[at].cut) > table.doubts[at]:
+            if abs(total - rounds[at].gate.cut) > rounds[at].doubt:
                 called += 1
-                assert (total >= table.gates[at].cut) == truth
+                assert (total >= rounds[at].gate.cut) == truth
     assert called > 0.7 * 40 * len(screen.stages)
     assert printed_rows(test)
 

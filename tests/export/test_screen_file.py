@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.export import describe, evidence_of, load_saved_screen, load_screen, screen_bytes
+from costscreen.export import describe, load_saved_screen
+from costscreen.report.evidence import evidence_of
+from costscreen.screening.screen_file import load_screen, screen_bytes
 from costscreen.screens import administer
 from tests.export.export_support import (
     make_test,
@@ -74,7 +76,7 @@ def changed(kind, place, value, tmp_path):
         ("staged", ["screen", "terms", 0, "feature"], -1, "term 1 names a feature"),
         ("staged", ["screen", "stages", 1, "weights"], [1], "stage 2 lacks a weight"),
         ("staged", ["screen", "stages", 1, "items"], [], "stage 2 has no items"),
-        ("staged", ["costs", "prices", 0], -1, "negative"),
+        ("staged", ["costs", "prices", 0], -1, ">= 0.0.*prices"),
         ("flowchart", ["screen", "nodes", 1, "yes"], 0, "later nodes"),
         ("flowchart", ["screen", "nodes"], [], "nodes"),
     ],

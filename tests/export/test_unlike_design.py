@@ -9,12 +9,12 @@ import pytest
 from costscreen.cohort import Costs
 from costscreen.common.doubts import Answering
 from costscreen.export import screen_records
-from costscreen.export.new_records import compare_with_design
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.records import Column, read_records
+from costscreen.records.column import ANY_OTHER
 from costscreen.records.expected import with_seen
-from costscreen.records.personal import ANY_OTHER
+from costscreen.screening.new_records import compare_with_design
 from costscreen.screens import Result, Stage, StagedScore
 from tests.export.excel_rules import check_workbook
 from tests.export.export_support import choice_of, filled_workbook, make_test, recalculate

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from costscreen.export import describe_choice
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
+from costscreen.report.description import describe_choice
 from costscreen.screens import Stage, StagedScore
 from costscreen.stats.metrics import TwoByTwo
 from costscreen.validation import Goal

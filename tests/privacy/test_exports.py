@@ -10,11 +10,11 @@ import pytest
 
 import costscreen
 from costscreen.api import repeat
-from costscreen.evidence.calibration import calibration_of
-from costscreen.evidence.importance import importance_section
-from costscreen.evidence.subgroups import subgroups_section
-from costscreen.evidence.subject import Assumptions, Subject
-from costscreen.export.evidence import shared_pathway
+from costscreen.report.evidence import shared_pathway
+from costscreen.report.sections.calibration import calibration_of
+from costscreen.report.sections.importance import importance_section
+from costscreen.report.sections.subgroups import subgroups_section
+from costscreen.report.subject import Assumptions, Subject
 from costscreen.validation import Stop
 from tests.privacy.planted import leaks
 

@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from costscreen.privacy.rare_answers import personal_among, without_personal
 from costscreen.records import Column, code_like, records_from_frame
-from costscreen.records.personal import ANY_OTHER, personal_among, without_personal
+from costscreen.records.column import ANY_OTHER
 
 
 def records_with(wings, **others):

@@ -8,8 +8,8 @@ from sklearn import metrics
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import confint_proportions_2indep
 
+from costscreen.privacy.small_counts import Shown, shown_together
 from costscreen.stats import calibration, differences, roc, usefulness
-from costscreen.stats.disclosure import Shown, shown_together
 from costscreen.stats.intervals import Z_95, wilson
 from costscreen.stats.logit import expit, logit
 from costscreen.stats.metrics import TwoByTwo

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from costscreen.cohort import match_presets, save_mapping
-from costscreen.export import evidence_of, screen_bytes
 from costscreen.records import RowFilter
+from costscreen.report.evidence import evidence_of
+from costscreen.screening.screen_file import screen_bytes
 from costscreen.screens import administer
 from costscreen.study import (
     Study,

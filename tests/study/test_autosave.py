@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from costscreen.common.errors import InputError
+from costscreen.common.folders import home_folder
 from costscreen.study import Autosave, forget_all_files, recent_files, remember_file
-from costscreen.study.home import home_folder
 from costscreen.study.recent import MOST_RECENT
 
 ANOTHER_COPY = """

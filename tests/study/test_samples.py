@@ -10,8 +10,8 @@ import pytest
 
 from costscreen.cohort import load_mapping
 from costscreen.common.errors import InputError
-from costscreen.export import describe, load_saved_screen, load_screen
-from costscreen.export.screen_file import KINDS
+from costscreen.export import describe, load_saved_screen
+from costscreen.screening.screen_file import KINDS, load_screen
 from costscreen.screens import administer
 from costscreen.study import UnsavedScreen, open_study, save_study
 from costscreen.study.archive import VERSION

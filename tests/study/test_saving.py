@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.export import curve_csv, describe_choice
+from costscreen.export.folder import curve_csv
 from costscreen.records import Column, RowFilter
+from costscreen.report.description import describe_choice
 from costscreen.study import (
     Picked,
     Study,

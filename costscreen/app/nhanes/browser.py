@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.widgets import Label, RowsModel, TableView, column, plain_tip, search_box
 from costscreen.app.widgets.table import Index
-from costscreen.records.nhanes import Variable
+from costscreen.records.nhanes.folder import Variable
 
 _HEADINGS = ("Variable", "Label", "Category", "Cycles")
 

@@ -1,5 +1,7 @@
 """Import NHANES: a folder, what to find, and which variables may be asked."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from costscreen.api import NhanesFiles, import_nhanes, open_survey
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.nhanes.browser import VariableBrowser
@@ -30,13 +33,12 @@ from costscreen.app.widgets import (
     row,
     size_window,
 )
-from costscreen.cohort.nhanes import ImportFiles, question_of_import, write_import
 from costscreen.common.errors import InputError
 from costscreen.common.overwriting import check_new
-from costscreen.common.progress import Progress, part_of
-from costscreen.records import ImportPlan, Source
-from costscreen.records.nhanes import Request, Survey, import_survey, open_survey, tasks
-from costscreen.study import Inputs
+from costscreen.records.nhanes.facts import tasks
+from costscreen.records.nhanes.folder import Survey
+from costscreen.records.nhanes.request import Request
+from costscreen.study.study import Inputs
 
 _RULES = {"positive": "the answer is", "above": "above", "below": "below"}
 _OWN_LIST, _AUTOMATIC, _TICKED = "The task's own list", "Automatic", "Those that I tick"
@@ -148,19 +150,16 @@ class NhanesDialog(QDialog):
         folder = dialogs.folder_to_fill(self, "Where to save the records and the cost sheet")
         if folder is None:
             return
-        files = ImportFiles.within(folder)
+        files = NhanesFiles.within(folder)
         if not dialogs.may_write(self, lambda: check_new(files), self.banner.show_error):
             return
 
-        def work(progress: Progress) -> tuple[Inputs, str]:
-            imported = import_survey(survey, request, part_of(progress, 0, 0.9))
-            progress(0.9)
-            write_import(imported, files)
-            plan = ImportPlan(Source(str(files.records)))
-            return Inputs(plan, question_of_import(imported)), "\n\n".join(imported.notes)
-
         self.banner.clear()
-        self._runner.start(work, lambda done: self._finish(folder, *done), self.banner.show_error)
+        self._runner.start(
+            partial(import_nhanes, survey, request, files, True),
+            lambda done: self._finish(folder, *done),
+            self.banner.show_error,
+        )
 
     def _own_outcome(self) -> dict[str, Any]:
         if not self._outcome:
@@ -221,7 +220,9 @@ class NhanesDialog(QDialog):
         self.use_as_outcome.setEnabled(self.browser.current is not None)
         self._bar.setVisible(busy)
 
-    def _finish(self, folder: Path, inputs: Inputs, notes: str) -> None:
-        dialogs.tell(self, f"The records and the cost sheet are saved in {folder}.", notes)
+    def _finish(self, folder: Path, inputs: Inputs, notes: Sequence[str]) -> None:
+        dialogs.tell(
+            self, f"The records and the cost sheet are saved in {folder}.", "\n\n".join(notes)
+        )
         self.accept()
         self.imported.emit(inputs)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.common.progress import Progress
-from costscreen.study import Autosave, Study
+from costscreen.study.autosave import Autosave
+from costscreen.study.study import Study
 
 _DELAY_MS = 3000
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from costscreen.api import check_study_file, example_inputs, open_study, save_study
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -14,20 +15,9 @@ from costscreen.app.shell.autosaving import Autosaver
 from costscreen.app.shell.relinking import ask_for_links, find_file, relinked
 from costscreen.common.overwriting import WouldOverwrite, same_file
 from costscreen.common.progress import Progress
-from costscreen.study import (
-    EXAMPLE_SOURCE,
-    STUDY_SUFFIX,
-    Inputs,
-    SourceStatus,
-    Study,
-    check_sources,
-    example_inputs,
-    open_study,
-    remember_file,
-    save_study,
-)
-from costscreen.study.saving import check_study_file
-from costscreen.study.sources import fingerprint
+from costscreen.study.recent import remember_file
+from costscreen.study.sources import SourceStatus, check_sources, fingerprint
+from costscreen.study.study import EXAMPLE_SOURCE, STUDY_SUFFIX, Inputs, Study
 
 _KINDS = f"Studies (*{STUDY_SUFFIX})"
 _SAVED_ELSEWHERE = "was changed by another window or program since this window read it."

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from costscreen.api import read_table
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.common.errors import InputError
-from costscreen.records import Source, read_table
-from costscreen.study import STUDY_SUFFIX
+from costscreen.records.plan import Source
+from costscreen.study.study import STUDY_SUFFIX
 
 if TYPE_CHECKING:
     from costscreen.app.shell.workspace import Workspace

@@ -6,7 +6,8 @@ from pathlib import Path, PureWindowsPath
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app import dialogs
-from costscreen.study import SourceStatus, Study, relink
+from costscreen.study.sources import SourceStatus, relink
+from costscreen.study.study import Study
 
 _FIND, _USE, _WITHOUT = "Find the file…", "Use this file", "Carry on without it"
 _STILL_POSSIBLE = "Without it you can still view, compare and export results, but not run again."

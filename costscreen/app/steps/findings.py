@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from costscreen.app.session import Session
 from costscreen.app.widgets import Card, Label, button, clear, column, row, scrolling
-from costscreen.cohort import Finding
+from costscreen.cohort.checks import Finding
 
 # The mark and its colour. Colour alone must not tell them apart.
 _MARKS = {

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from costscreen.app.session import Session
 from costscreen.app.widgets import Banner
-from costscreen.cohort import FrailtyIndex, index_from_sheet
+from costscreen.cohort.index import FrailtyIndex, index_from_sheet
 from costscreen.common.errors import InputError
-from costscreen.records import fold
-from costscreen.records.words import counted
+from costscreen.common.phrases import counted
+from costscreen.records.words import fold
 
 
 class IndexOffer(Banner):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.study import Inputs
+from costscreen.study.study import Inputs
 
 
 class SlowEdits(QObject):

@@ -6,11 +6,11 @@ from typing import Any
 from costscreen.app.widgets.fields import Picker
 from costscreen.app.widgets.layout import Card, clear, column, row, scrolling
 from costscreen.app.widgets.text import Label, button
-from costscreen.common.doubts import Answering, Doubt
+from costscreen.common.doubts import Doubt
 
 
 class Questions(Card):
-    """Hidden until it has some. `on_answer` follows each change to `answering`."""
+    """Hidden until it has some. `on_answer` follows each change to `answers`."""
 
     def __init__(self, on_answer: Callable[[], object]) -> None:
         self._list = column(spacing=12)
@@ -21,7 +21,7 @@ class Questions(Card):
         )
         self.top.addWidget(self.go_on)
         self.pickers: dict[str, Picker] = {}
-        self.answering = Answering()
+        self.answers: dict[str, str] = {}
         self._on_answer = on_answer
         self.hide()
 
@@ -36,9 +36,9 @@ class Questions(Card):
         self.setVisible(bool(doubts))
 
     def forget(self) -> None:
-        self.answering = Answering()
+        self.answers = {}
 
     def _answer(self) -> None:
         chosen = {key: picker.value for key, picker in self.pickers.items()}
-        self.answering = Answering({**self.answering.given, **chosen})
+        self.answers = self.answers | chosen
         self._on_answer()

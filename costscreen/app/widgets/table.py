@@ -17,7 +17,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from costscreen.app.widgets.text import add_action
-from costscreen.common.csv_text import guarded
+from costscreen.common.spreadsheets import guarded
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from openpyxl import Workbook
-
-from costscreen.cohort.tables import new_workbook
-from costscreen.evidence.blocks import Section
-from costscreen.export.evidence import evidence_of
-from costscreen.export.words import Description, describe
+from costscreen.common.errors import InputError
+from costscreen.common.sections import Section
+from costscreen.common.spreadsheets import new_workbook
 from costscreen.export.workbook.about import add_about
-from costscreen.export.workbook.bulk import Expansion, save
+from costscreen.export.workbook.bulk import Expansion as Expansion
+from costscreen.export.workbook.bulk import save
 from costscreen.export.workbook.calculator import add_calculator
 from costscreen.export.workbook.curve import add_curve
-from costscreen.export.workbook.formulas.model import Model
+from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.many import add_many
 from costscreen.export.workbook.paper_form import add_paper_form
 from costscreen.export.workbook.sections import add_sections
 from costscreen.export.workbook.specification import add_specification
 from costscreen.export.workbook.styles import TooWide
-from costscreen.screens import ScreeningTest
+from costscreen.report.description import Description as Description
+from costscreen.report.description import describe
+from costscreen.report.evidence import evidence_of
+from costscreen.screens import ScreeningTest as ScreeningTest
 from costscreen.validation import Choice, Run
 
 _TOO_LARGE = (
@@ -30,17 +31,21 @@ _TOO_LARGE = (
 
 def build_workbook(run: Run, choice: Choice, sections: Sequence[Section]) -> bytes:
     test, evidence = choice.test, evidence_of(run, choice)
+    if not (screen := test.screen.printable):
+        raise InputError(f"Excel cannot hold {choice.curve.title}. Pick its distilled test.")
     words = describe(test, evidence)
     book, expansions = new_workbook(), {}
     add_specification(book, words, evidence)
     # A test that asks nothing has nothing to calculate or fill in.
-    if test.screen.items:
+    if screen.items:
         try:
-            expansions = _add_calculators(book, run, test, words)
+            model = ModelFormulas(book, test, screen)
+            add_calculator(book, test, model, words)
+            expansions = add_many(book, model, words, run.data.profiles)
         except TooWide:
             book, words = new_workbook(), replace(words, warnings=(*words.warnings, _TOO_LARGE))
             add_specification(book, words, evidence)
-        add_paper_form(book, test, words)
+        add_paper_form(book, screen.form(test), test.target, words)
     add_curve(book, run, choice, words)
     add_sections(book, sections)
     add_about(book, run, test, evidence, words)
@@ -50,11 +55,3 @@ def build_workbook(run: Run, choice: Choice, sections: Sequence[Section]) -> byt
     book.properties.creator = "costscreen"
     book.calculation.fullCalcOnLoad = True
     return save(book, expansions)
-
-
-def _add_calculators(
-    book: Workbook, run: Run, test: ScreeningTest, words: Description
-) -> dict[str, Expansion]:
-    model = Model(book, test)
-    add_calculator(book, test, model, words)
-    return add_many(book, model, words, run.data.profiles)

@@ -2,13 +2,14 @@
 
 from openpyxl import Workbook
 
-from costscreen.evidence.people import flow_rows
-from costscreen.evidence.phrases import count_words
-from costscreen.export.evidence import Evidence
-from costscreen.export.words import Description, cost_words, percent
+from costscreen.common.phrases import cost_words, percent
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Value
+from costscreen.report.description import Description
+from costscreen.report.phrases import count_words
+from costscreen.report.sections.people import flow_rows
+from costscreen.screening.screen_file import Evidence
 from costscreen.screens import ScreeningTest
 from costscreen.validation import Run
 

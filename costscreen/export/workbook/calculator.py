@@ -6,20 +6,18 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from costscreen.evidence.phrases import answers_offered
-from costscreen.export.words import Description
-from costscreen.export.words.phrases import unknown_word
-from costscreen.export.words.rule import round_names
+from costscreen.common.phrases import some_of
 from costscreen.export.workbook import styles
-from costscreen.export.workbook.formulas.model import Model, Outcome
+from costscreen.export.workbook.formulas.model import ModelFormulas, PersonCells
 from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE, accepted_range
-from costscreen.export.workbook.formulas.route import NEVER
-from costscreen.export.workbook.formulas.tables import Cells, Workings
+from costscreen.export.workbook.formulas.tables import CellRange, Workings
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Formula, Style, highlight, put
 from costscreen.records import Column
-from costscreen.records.words import some_of
-from costscreen.screens import Flowchart, ScreeningTest, StagedScore
+from costscreen.report.description import Description
+from costscreen.screens import ScreeningTest
+from costscreen.screens.formulas import NEVER
+from costscreen.screens.wording import answers_offered, unknown_word
 
 NAME = "Calculator"
 ENABLE_EDITING = "If nothing is calculated, choose Enable Editing at the top of Excel."
@@ -30,7 +28,9 @@ _BANNER = Style(15, True, styles.NAVY, styles.PALE, "center")
 _FIGURE = Style(12, True, align="center")
 
 
-def add_calculator(book: Workbook, test: ScreeningTest, model: Model, words: Description) -> None:
+def add_calculator(
+    book: Workbook, test: ScreeningTest, model: ModelFormulas, words: Description
+) -> None:
     page = Page(book, NAME, (12, 36, 20, 14, 30))
     page.title(
         "Screen one resident",
@@ -78,10 +78,10 @@ def add_calculator(book: Workbook, test: ScreeningTest, model: Model, words: Des
     page.protect()
 
 
-def _add_items(page: Page, test: ScreeningTest, model: Model) -> None:
+def _add_items(page: Page, test: ScreeningTest, model: ModelFormulas) -> None:
     lists: dict[tuple[str, ...], DataValidation] = {}
-    before = ""
-    for when, column in zip(_whens(test), model.columns, strict=True):
+    before, whens = "", [each.name for each in test.screen.rounds(test) for _ in each.items]
+    for when, column in zip(whens, model.columns, strict=True):
         is_number = column.kind == "number"
         # As text, an answer such as 1-2 does not turn into a date.
         answer = replace(styles.INPUT, number_format="General" if is_number else "@")
@@ -104,15 +104,6 @@ def _add_items(page: Page, test: ScreeningTest, model: Model) -> None:
         lists[choices].add(page.sheet.cell(row, _ANSWER).coordinate)
 
 
-def _whens(test: ScreeningTest) -> list[str]:
-    screen = test.screen
-    if isinstance(screen, Flowchart):
-        return ["Everyone" if item in screen.first_items else "As needed" for item in screen.items]
-    assert isinstance(screen, StagedScore)
-    named = zip(round_names(screen), screen.stages, strict=True)
-    return [name for name, stage in named for _ in stage.items]
-
-
 def _choices(column: Column) -> tuple[str, ...]:
     return (*answers_offered(column).values(), unknown_word(column))
 
@@ -125,7 +116,7 @@ def _accepts(column: Column) -> str:
     return f"A number{span}, or {' or '.join(_choices(column))}"
 
 
-def _codes(work: Workings, model: Model, cells: list[str]) -> Cells:
+def _codes(work: Workings, model: ModelFormulas, cells: list[str]) -> CellRange:
     reader, codes = model.reader, []
     for at, said in enumerate(reader.read(work, cells)):
         coded = reader.meaning(at, said)
@@ -135,7 +126,9 @@ def _codes(work: Workings, model: Model, cells: list[str]) -> Cells:
     return work.steps((column.name for column in model.columns), codes)
 
 
-def _statuses(work: Workings, model: Model, codes: Cells, outcome: Outcome) -> Cells:
+def _statuses(
+    work: Workings, model: ModelFormulas, codes: CellRange, outcome: PersonCells
+) -> CellRange:
     waiting, rounds = outcome.waiting_at, outcome.route.rounds
 
     def status(at: int) -> str:
@@ -149,7 +142,9 @@ def _statuses(work: Workings, model: Model, codes: Cells, outcome: Outcome) -> C
     )
 
 
-def _message(work: Workings, model: Model, statuses: Cells, outcome: Outcome) -> str:
+def _message(
+    work: Workings, model: ModelFormulas, statuses: CellRange, outcome: PersonCells
+) -> str:
     wanted = work.step("Items wanted", f'COUNTIF({statuses},"Check now")')
     # Each position is the first wanted item after the one before.
     positions, position = f"(COLUMN({statuses})-{statuses.first_column - 1})", "0"

@@ -14,7 +14,7 @@ from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, RegularTextRun
 
-from costscreen.cohort.tables import printable
+from costscreen.common.spreadsheets import printable
 from costscreen.export.workbook import styles
 
 _POINT = 12_700  # The drawing unit of a line's width.

@@ -6,11 +6,11 @@ from openpyxl import Workbook
 from openpyxl.chart import Reference, ScatterChart
 from openpyxl.chart.series import Series
 
-from costscreen.export.words import Description
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.charts import line_look, marker, named_series, scatter_chart
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Style, Value
+from costscreen.report.description import Description
 from costscreen.validation import Choice, Figures, Run
 
 NAME = "Curve"

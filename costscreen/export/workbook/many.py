@@ -6,18 +6,18 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from costscreen.cohort.profile import Profile
-from costscreen.export.words import Description
+from costscreen.common.phrases import some_of
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import Expansion, fill_down
 from costscreen.export.workbook.calculator import ENABLE_EDITING
 from costscreen.export.workbook.formulas.comparing import Unlike
-from costscreen.export.workbook.formulas.model import Model
+from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.formulas.pasted import Pasted
-from costscreen.export.workbook.formulas.tables import Cells, Workings
+from costscreen.export.workbook.formulas.tables import CellRange, Workings
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Formula, Style, highlight, put
-from costscreen.records.words import some_of
+from costscreen.privacy.profiles import Profile
+from costscreen.report.description import Description
 
 PASTE, RESULTS = "Paste records", "Results"
 
@@ -42,7 +42,7 @@ def capacity(items: int) -> int:
 
 
 def add_many(
-    book: Workbook, model: Model, words: Description, profiles: Sequence[Profile]
+    book: Workbook, model: ModelFormulas, words: Description, profiles: Sequence[Profile]
 ) -> dict[str, Expansion]:
     """Each sheet gets the row of its first resident. Returns how to fill them down."""
     rows = capacity(len(model.columns))
@@ -89,13 +89,13 @@ def add_many(
     return dict.fromkeys((RESULTS, work.name), fill_down(rows))
 
 
-def _about_blanks(model: Model) -> str:
+def _about_blanks(model: ModelFormulas) -> str:
     answers = [f"{c.name} ({c.blank_answer})" for c in model.columns if c.blank_answer]
     but = f", except in {some_of(answers)}" if answers else ""
     return f"A blank is an answer that could not be obtained{but}."
 
 
-def _add_paste_sheet(book: Workbook, model: Model) -> None:
+def _add_paste_sheet(book: Workbook, model: ModelFormulas) -> None:
     sheet = book.create_sheet(PASTE)
     headings = [column.name for column in model.columns]
     # The ID comes last, where it does no harm if a paste leaves it standing.
@@ -119,7 +119,9 @@ def _pasted_row(work: Workings, pasted: Pasted) -> str:
     return row
 
 
-def _first_row(work: Workings, model: Model, pasted: Pasted, row: str, codes: Cells) -> list[Entry]:
+def _first_row(
+    work: Workings, model: ModelFormulas, pasted: Pasted, row: str, codes: CellRange
+) -> list[Entry]:
     outcome = model.administer(work, codes)
     identity = f'IFERROR(INDEX(Pasted,{row},{pasted.id_column})&"","")'
     bad = outcome.unreadable
@@ -137,11 +139,11 @@ def _first_row(work: Workings, model: Model, pasted: Pasted, row: str, codes: Ce
     return [Entry(Formula(work.outside(work.step("Shown", each))), style) for each, style in shown]
 
 
-def _summary(model: Model, pasted: Pasted, results: str, rows: int) -> Formula:
+def _summary(model: ModelFormulas, pasted: Pasted, results: str, rows: int) -> Formula:
     positive, negative, incomplete, unread = (f'COUNTIF({results},"{name}")' for name in _COUNTED)
     scored = f"({positive}+{negative}+{incomplete})"
 
-    def first(condition: str, words: Cells = model.names) -> str:
+    def first(condition: str, words: CellRange = model.names) -> str:
         """The heading, or other words, of the first item that meets the condition."""
         after = f"({model.names.width + 1}-COLUMN({model.names}))"
         position = f"{model.names.width}-SUMPRODUCT(MAX({condition}*{after}))"

@@ -4,51 +4,52 @@ from dataclasses import replace
 
 from openpyxl import Workbook
 
-from costscreen.evidence.phrases import answers_offered
-from costscreen.export.points import Line, PointsTable, points_table
-from costscreen.export.scoring import Gate
-from costscreen.export.words import Description, amount, percent, result_words
-from costscreen.export.words.phrases import question_words, unknown_word
-from costscreen.export.words.rule import INCOMPLETE_RULE, gate_words, round_names
+from costscreen.cohort.cohort import Target
+from costscreen.common.phrases import amount, number_text
 from costscreen.export.workbook import styles
-from costscreen.export.workbook.formulas.flowchart import depths
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Style
-from costscreen.records.numbers import number_text
-from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
+from costscreen.report.description import Description
+from costscreen.screens import Result
+from costscreen.screens.form import (
+    QUESTION_HEADINGS,
+    TIMES,
+    Form,
+    Gate,
+    ScoredAnswer,
+    ScoredItem,
+    Way,
+)
+from costscreen.screens.wording import (
+    INCOMPLETE_RULE,
+    answers_offered,
+    result_words,
+    unknown_word,
+)
 
 NAME = "Paper form"
 
-_BOX, _TIMES, _SPACE = "\u2610", "\u00d7", "\u00a0"
+_BOX, _SPACE = "\u2610", "\u00a0"
 _ROUNDS_A_TABLE = 8
 _LINES_A_PAGE = 42
 _DEEPEST_INDENT = 8
 _BAND_CENTRE = replace(styles.BAND, align="center")
 
 
-def add_paper_form(book: Workbook, test: ScreeningTest, words: Description) -> None:
-    screen = test.screen
-    if isinstance(screen, Flowchart):
-        page = _start(
-            book, (6, 41, 22, 22, 22), words, "Start at question 1 and follow the answers."
-        )
-        _add_questions(page, test, screen)
+def add_paper_form(book: Workbook, form: Form, target: Target, words: Description) -> None:
+    if not form.rounds:
+        page = _start(book, (6, 41, 22, 22, 22), words, form.instructions)
+        _add_questions(page, form)
+    elif form.has_running_total:
+        page = _start(book, (30, 64, 12), words, form.instructions)
+        _add_running_total(page, form, target)
     else:
-        assert isinstance(screen, StagedScore)
-        table = points_table(test, screen)
-        if table.running:
-            page = _start(book, (30, 64, 12), words, _instructions(screen, table))
-            _add_running_total(page, test, screen, table)
-        else:
-            rounds = min(len(screen.stages), _ROUNDS_A_TABLE)
-            widths = (24, 22, *[max(9, 70 / rounds)] * rounds)
-            page = _start(book, widths, words, _instructions(screen, table))
-            _add_columns(page, test, screen, table)
+        rounds = min(len(form.rounds), _ROUNDS_A_TABLE)
+        page = _start(book, (24, 22, *[max(9, 70 / rounds)] * rounds), words, form.instructions)
+        _add_columns(page, form, target)
     page.heading("Result")
     results = (Result.POSITIVE, Result.NEGATIVE, Result.INCOMPLETE)
-    page.line(
-        _choices([result_words(test.target, result) for result in results]), styles.CALLOUT, 26
-    )
+    page.line(_choices([result_words(target, result) for result in results]), styles.CALLOUT, 26)
     page.line(f"{INCOMPLETE_RULE} A screen is not a diagnosis.", styles.NOTE)
 
 
@@ -71,107 +72,84 @@ def _along(texts: list[str]) -> str:
     return "      ".join(text.replace(" ", _SPACE) for text in texts)
 
 
-def _instructions(screen: StagedScore, table: PointsTable) -> str:
-    sentences = [
-        "Tick each answer and write down its points."
-        if table.running
-        else "Tick each answer. After each round, add up the points in that round's column for all "
-        "the answers so far: an answer's points change as more is known."
-    ]
-    if any(line.held for lines in table.lines.values() for line in lines):
-        sentences.append(
-            f"Add every line marked {_TIMES}, multiplied by the number; a number outside the "
-            "range in brackets counts as the nearer end of it."
-        )
-    if len(screen.stages) > 1:
-        sentences.append("Do not stop early while more than half of the items so far are unknown.")
-    if any(table.doubts):
-        sentences.append(
-            "These points are rounded: use the Calculator sheet for a total too close to call, or "
-            "an answer between those listed. For a simple, exact form, design with score cards."
-        )
-    return " ".join(sentences)
+def _points(line: ScoredAnswer, stage: int) -> str:
+    points = number_text(line.points[stage] + 0.0)
+    return f"{points} {TIMES}" if line.held else points
 
 
-def _points(line: Line, stage: int) -> str:
-    return number_text(line.points[stage] + 0.0) + f" {_TIMES}" * (line.held is not None)
-
-
-def _answer(line: Line) -> str:
+def _answer(line: ScoredAnswer) -> str:
     return line.answer if line.held else f"{_BOX} {line.answer}"
 
 
-def _add_running_total(
-    page: Page, test: ScreeningTest, screen: StagedScore, table: PointsTable
-) -> None:
+def _add_running_total(page: Page, form: Form, target: Target) -> None:
     page.add(*(Entry(text, styles.HEADER) for text in ("Item", "Answer and its points", "Points")))
     page.sheet.print_title_rows = f"{page.row}:{page.row}"
-    for at, (name, stage) in enumerate(zip(round_names(screen), screen.stages, strict=True)):
-        for item in stage.items:
+    for at, each in enumerate(form.rounds):
+        for item in each.items:
             answers = [
                 f"{_points(line, at)} {line.answer}"
                 if line.held
                 else f"{_answer(line)} ({line.points[at] + 0.0:+.0f})"
-                for line in table.lines[item]
+                for line in item.answers
             ]
-            title = test.features[item].title
-            page.add(Entry(title), Entry(_along(answers)), Entry(None, styles.BOX), height=20)
-        last = stage is screen.stages[-1]
-        then = gate_words(test, table.gates[at], last)
-        if doubt := table.doubts[at]:
-            then += f" Within {doubt} of that is too close to call."
+            page.add(Entry(item.title), Entry(_along(answers)), Entry(None, styles.BOX), height=20)
+        last = each is form.rounds[-1]
+        then = each.gate.words(target, last)
+        if each.doubt:
+            then += f" Within {each.doubt} of that is too close to call."
         page.add(
-            Entry("Total" if last else f"{name}: total so far", styles.BAND),
+            Entry("Total" if last else f"{each.name}: total so far", styles.BAND),
             Entry(then, replace(styles.BAND, bold=False)),
-            Entry(None if stage.items else 0, replace(styles.BOX, fill=styles.PALE)),
+            Entry(None if each.items else 0, replace(styles.BOX, fill=styles.PALE)),
             height=20,
         )
 
 
-def _add_columns(page: Page, test: ScreeningTest, screen: StagedScore, table: PointsTable) -> None:
+def _add_columns(page: Page, form: Form, target: Target) -> None:
     """A column for each round. Later tables list the earlier items again, with their new points."""
-    names, count = round_names(screen), len(screen.stages)
+    rounds, count = form.rounds, len(form.rounds)
     for first in range(0, count, _ROUNDS_A_TABLE):
         shown = range(first, min(first + _ROUNDS_A_TABLE, count))
         if first:
             page.new_page()
             page.heading("If still undecided, copy the answers so far and go on")
         headings = [Entry(text, styles.HEADER) for text in ("Item", "Answer")]
-        headings += [Entry(names[at], styles.HEADER_CENTRE) for at in shown]
+        headings += [Entry(rounds[at].name, styles.HEADER_CENTRE) for at in shown]
         top = page.add(*headings)
-        for own, stage in enumerate(screen.stages[: shown.stop]):
-            for item in stage.items:
+        for own, each in enumerate(rounds[: shown.stop]):
+            for item in each.items:
                 # Each table has its own headings, so Excel cannot be left to repeat them.
                 if page.row - top >= _LINES_A_PAGE:
                     page.new_page()
                     top = page.add(*headings)
-                _add_item(page, test.features[item].title, table.lines[item], own, shown)
+                _add_item(page, item, own, shown)
         page.add(Entry("Total", styles.BAND, 2), *[Entry(None, styles.BOX)] * len(shown), height=24)
-        bounds = [_bounds(table.gates[at], at == count - 1) for at in shown]
+        bounds = [_bounds(rounds[at].gate, at == count - 1) for at in shown]
         labels = [
-            f"Stop, {result_words(test.target, Result.NEGATIVE)}, at or below",
-            f"Stop, {result_words(test.target, Result.POSITIVE)}, at or above",
+            f"Stop, {result_words(target, Result.NEGATIVE)}, at or below",
+            f"Stop, {result_words(target, Result.POSITIVE)}, at or above",
         ]
-        if not all(table.gates[at].plain for at in shown):
-            positive = result_words(test.target, Result.POSITIVE)
+        if not all(rounds[at].gate.plain for at in shown):
+            positive = result_words(target, Result.POSITIVE)
             labels = ["Stop at or below", "Stop at or above", f"Then {positive} at or above"]
         for side, label in enumerate(labels):
             page.add(Entry(label, styles.BAND, 2), *(Entry(b[side], _BAND_CENTRE) for b in bounds))
-        if any(table.doubts):
+        if not form.is_exact:
             page.add(
                 Entry("Too close to call within", styles.CELL_NOTE, 2),
-                *(Entry(table.doubts[at], styles.CELL_CENTRE) for at in shown),
+                *(Entry(rounds[at].doubt, styles.CELL_CENTRE) for at in shown),
             )
 
 
-def _add_item(page: Page, title: str, lines: tuple[Line, ...], own: int, shown: range) -> None:
+def _add_item(page: Page, item: ScoredItem, own: int, shown: range) -> None:
+    lines = item.answers
     for line in lines:
         style = Style(9, border="under" if line is lines[-1] else "")
         centred = replace(style, align="center")
         page.add(
-            Entry(title * (line is lines[0]), replace(style, bold=True)),
+            Entry(item.title if line is lines[0] else "", replace(style, bold=True)),
             Entry(_answer(line), style),
-            *(Entry(_points(line, at) * (at >= own), centred) for at in shown),
+            *(Entry(_points(line, at) if at >= own else "", centred) for at in shown),
         )
 
 
@@ -180,60 +158,30 @@ def _bounds(gate: Gate, last: bool) -> list[str]:
     return ["go on" if bound is None else amount(bound) for bound in bounds]
 
 
-def _add_questions(page: Page, test: ScreeningTest, screen: Flowchart) -> None:
-    nodes, depth = screen.nodes, depths(screen)
-    if screen.first_items:
+def _add_questions(page: Page, form: Form) -> None:
+    if form.first:
         page.line("First collect", styles.BAND)
-    for item in dict.fromkeys(screen.first_items):
-        column = test.features[item]
+    for column in form.first:
         space = [] if column.levels else ["_" * 12]
         answers = _choices([*space, *answers_offered(column).values(), unknown_word(column)])
         page.add(Entry(column.title, span=2), Entry(answers, span=3), height=20)
-    numbers = _question_numbers(screen)
-
-    def onward(at: int) -> Entry:
-        if at in numbers:
-            return Entry(f"{_BOX} Go to {numbers[at]}")
-        positive = nodes[at].risk >= test.cutoff
-        ink, fill = styles.POSITIVE if positive else styles.NEGATIVE
-        result = result_words(test.target, Result(positive))
-        text = f"{_BOX} Stop: {result} (risk{_SPACE}{percent(nodes[at].risk)})"
-        return Entry(text, replace(styles.CELL, ink=ink, fill=fill))
-
     page.gap()
-    if not numbers:
-        page.add(onward(0)._replace(span=len(page.widths)))
+    if form.only_way:
+        page.add(_way(form.only_way)._replace(span=len(page.widths)))
         return
-    page.add(*(Entry(text, styles.HEADER) for text in ("", "Question", "Yes", "No", "Unknown")))
-    for at, number in numbers.items():
-        node = nodes[at]
-        assert node.question
+    page.add(*(Entry(text, styles.HEADER) for text in QUESTION_HEADINGS))
+    for each in form.questions:
         page.add(
-            Entry(number, styles.CELL_BOLD),
-            Entry(
-                question_words(node.question, test.features[node.question.feature]),
-                replace(styles.CELL, indent=min(depth[at], _DEEPEST_INDENT)),
-            ),
-            onward(node.yes if node.question.shape != "blank" else _if_unknown(screen, at)),
-            onward(node.no),
-            onward(_if_unknown(screen, at)),
+            Entry(each.number, styles.CELL_BOLD),
+            Entry(each.words, replace(styles.CELL, indent=min(each.depth, _DEEPEST_INDENT))),
+            *map(_way, each.ways),
             height=22,
         )
 
 
-def _if_unknown(screen: Flowchart, at: int) -> int:
-    node = screen.nodes[at]
-    return node.yes if node.question and node.question.if_blank > 0.5 else node.no
-
-
-def _question_numbers(screen: Flowchart) -> dict[int, int]:
-    """Each branch is numbered to its end before the next, so that the list reads as an outline."""
-    numbers: dict[int, int] = {}
-    waiting = [0]
-    while waiting:
-        at = waiting.pop()
-        node = screen.nodes[at]
-        if node.question and at not in numbers:
-            numbers[at] = len(numbers) + 1
-            waiting += [node.no, node.yes]
-    return numbers
+def _way(way: Way) -> Entry:
+    style = styles.CELL
+    if way.result is not None:
+        ink, fill = styles.POSITIVE if way.result == Result.POSITIVE else styles.NEGATIVE
+        style = replace(style, ink=ink, fill=fill)
+    return Entry(f"{_BOX} {way.words}", style)

@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape
 
 from openpyxl.utils import get_column_letter
 
-from costscreen.cohort.tables import cell_text, new_workbook
 from costscreen.common.errors import InputError
+from costscreen.common.spreadsheets import cell_text, new_workbook
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import save
 from costscreen.export.workbook.styles import put

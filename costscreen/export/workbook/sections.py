@@ -12,8 +12,8 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from costscreen.cohort.tables import new_workbook
-from costscreen.evidence.blocks import Chart, Section, Series, Table
+from costscreen.common.sections import Chart, Section, Series, TextTable
+from costscreen.common.spreadsheets import new_workbook
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import save
 from costscreen.export.workbook.charts import (
@@ -39,13 +39,13 @@ def sections_workbook(sections: Sequence[Section]) -> bytes:
 
 def add_sections(book: Workbook, sections: Sequence[Section]) -> None:
     for section in sections:
-        tables = [block for block in section.blocks if isinstance(block, Table)]
+        tables = [block for block in section.blocks if isinstance(block, TextTable)]
         page = Page(book, section.title, _widths(tables))
         page.sheet.sheet_properties.tabColor = styles.SERIES[2]
         page.line(section.title, styles.TITLE)
         page.line(section.lead, styles.CALLOUT, height=24)
         for block in section.blocks:
-            if isinstance(block, Table):
+            if isinstance(block, TextTable):
                 _add_table(page, block)
             elif isinstance(block, Chart):
                 # Excel has no scatter chart with names on an axis. The table has the same figures.
@@ -60,7 +60,7 @@ def add_sections(book: Workbook, sections: Sequence[Section]) -> None:
         book.move_sheet(_CHART_DATA, len(book.worksheets))
 
 
-def _widths(tables: Sequence[Table]) -> list[float]:
+def _widths(tables: Sequence[TextTable]) -> list[float]:
     widths = [10.0] * max((len(table.headings) for table in tables), default=1)
     for table in tables:
         for at, (heading, *cells) in enumerate(zip(table.headings, *table.rows, strict=True)):
@@ -69,7 +69,7 @@ def _widths(tables: Sequence[Table]) -> list[float]:
     return [width * max(1, _PAGE_WIDTH / sum(widths)) for width in widths]
 
 
-def _add_table(page: Page, table: Table) -> None:
+def _add_table(page: Page, table: TextTable) -> None:
     page.heading(table.title)
     page.add(
         *(

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from openpyxl import Workbook
 
-from costscreen.export.evidence import Evidence
-from costscreen.export.words import Description, Round, amount, percent
+from costscreen.common.phrases import amount, percent, some_of
 from costscreen.export.workbook import paper_form, styles
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Style
-from costscreen.records.words import some_of
+from costscreen.report.description import Description, PricedRound
+from costscreen.screening.screen_file import Evidence
 
 NAME = "Specification"
 
@@ -65,7 +65,7 @@ def _add_rounds(page: Page, words: Description, evidence: Evidence) -> None:
     if len(rounds) > _MOST_ROUNDS:
         rest = rounds[_MOST_ROUNDS - 1 :]
         rounds[_MOST_ROUNDS - 1 :] = [
-            Round(
+            PricedRound(
                 f"Rounds {_MOST_ROUNDS} to {len(rounds)}",
                 tuple(item for each in rest for item in each.items),
                 sum(each.cost or 0 for each in rest),

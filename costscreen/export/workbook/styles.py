@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Si
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from costscreen.cohort.tables import cell_text
+from costscreen.common.spreadsheets import cell_text
 
 _MOST_COLUMNS = 16_384
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.methods.acquirers.layers import Layers
 from costscreen.methods.acquirers.predictor import Predictor, Rows, dropout_masks
 from costscreen.methods.acquirers.q_net import QNet, advantages

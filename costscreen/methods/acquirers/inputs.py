@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.acquirers.networks import BITS, Answer, Blueprint, Kind
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.method import Task

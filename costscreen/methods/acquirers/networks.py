@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.models.encoding import Encoding
 from costscreen.models.terms import Term
 

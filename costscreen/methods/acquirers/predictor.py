@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags
 from costscreen.common.progress import Progress
+from costscreen.common.types import Flags
 from costscreen.methods.acquirers.inputs import decoder_targets, full_inputs
 from costscreen.methods.acquirers.layers import Layers, first_weights, train
 from costscreen.methods.acquirers.networks import HIDDEN, Blueprint

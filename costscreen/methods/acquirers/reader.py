@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.compiling import compiled
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.acquirers.inputs import full_inputs
 from costscreen.methods.acquirers.layers import Layers, use_one_thread
 from costscreen.methods.acquirers.networks import WEIGHT_TYPE, Networks

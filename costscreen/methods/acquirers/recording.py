@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.acquirers.networks import Networks
 from costscreen.methods.acquirers.screen import Acquirer
 from costscreen.methods.method import Task

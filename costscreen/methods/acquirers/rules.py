@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Floats
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Floats
 from costscreen.methods.acquirers.networks import Networks
 from costscreen.methods.acquirers.recording import Recording, record
 from costscreen.methods.acquirers.screen import Acquirer, Confidence

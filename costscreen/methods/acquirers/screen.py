@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.acquirers.loading import preload_torch
 from costscreen.methods.acquirers.networks import Networks
 from costscreen.methods.budgets import SLACK

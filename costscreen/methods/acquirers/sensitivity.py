@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from costscreen.common.arrays import Flags
+from costscreen.common.types import Flags
 from costscreen.methods.acquirers.inputs import answer_table, full_inputs, term_spans
 from costscreen.methods.acquirers.layers import Layers
 from costscreen.methods.acquirers.predictor import Predictor

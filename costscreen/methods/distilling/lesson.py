@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Floats
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Floats
 from costscreen.methods.method import Task
 from costscreen.methods.training import graded_outcome
 from costscreen.screens import ScreeningTest, administer

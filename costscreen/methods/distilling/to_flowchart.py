@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.distilling.lesson import Lesson, take_lesson
 from costscreen.methods.method import Task

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Flags
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags
 from costscreen.methods.fixed_list import CLASSIFIERS, FixedLists
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import option

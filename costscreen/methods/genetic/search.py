@@ -6,8 +6,8 @@ import numpy as np
 from deap import base, tools
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags
 from costscreen.common.progress import Progress
+from costscreen.common.types import Flags
 from costscreen.methods.budgets import SLACK
 
 _CROSSOVER = 0.5

@@ -3,7 +3,7 @@
 from costscreen.methods.icare.comparators import EGUIDED, FORWARD, GLOBAL_SHAP, LASSO
 from costscreen.methods.icare.method import ICARE
 from costscreen.methods.icare.options import IcareOptions
-from costscreen.methods.icare.screen import IcareScreen, Recommendation
+from costscreen.methods.icare.screen import IcareScreen
 
 __all__ = [
     "EGUIDED",
@@ -13,5 +13,4 @@ __all__ = [
     "LASSO",
     "IcareOptions",
     "IcareScreen",
-    "Recommendation",
 ]

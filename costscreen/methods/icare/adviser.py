@@ -7,7 +7,7 @@ from hashlib import blake2b
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.icare.learners import Learner, Model
 from costscreen.methods.icare.pool import Case, Pool

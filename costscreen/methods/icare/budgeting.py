@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.icare.adviser import Adviser
 from costscreen.methods.icare.screen import IcareScreen, StopRule

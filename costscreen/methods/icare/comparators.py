@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags, Floats
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.icare.learners import Logistic
 from costscreen.methods.icare.method import personalised_tests

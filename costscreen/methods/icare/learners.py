@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.icare.pool import Pool
 from costscreen.models.solver import fit_linear, hessian_at, kernel, ridge, solve
 from costscreen.stats.logit import expit, logit

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.training import deficit_directions, graded_outcome, search_rows
 from costscreen.models.encoding import Encoding, learn_encoding
 from costscreen.models.solver import kernel

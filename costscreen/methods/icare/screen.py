@@ -1,13 +1,14 @@
 """Recommend, collect and repeat, until going on is not worth it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.methods.icare.adviser import Adviser
 from costscreen.models.calibration import Calibration
-from costscreen.screens import Known, Screen
+from costscreen.screens import Known
+from costscreen.screens.screen import AdvisingScreen, Recommendation
 from costscreen.stats.logit import expit
 
 
@@ -25,17 +26,8 @@ class StopRule:
         return lean * (1 - lean) * (value if self.weighs_value else 1.0)
 
 
-@dataclass(frozen=True)
-class Recommendation:
-    feature: int
-    # Mean |SHAP value| in this person's own model, in log-odds.
-    importance: float
-    # What it would add to this person's cost.
-    cost: float
-
-
 @dataclass(frozen=True, eq=False)
-class IcareScreen(Screen):
+class IcareScreen(AdvisingScreen):
     """It holds the pool of known cases, so it is never saved or exported."""
 
     adviser: Adviser
@@ -70,8 +62,10 @@ class IcareScreen(Screen):
     def risk(self, known: Known) -> Floats:
         return self.calibration.risk(self.adviser.advise(known).score)
 
+    def starting_from(self, given: tuple[int, ...]) -> "IcareScreen":
+        return replace(self, first_items=tuple({*self.first_items, *given}))
+
     def recommendations(self, values: Floats, asked: Flags) -> list[Recommendation]:
-        """One person's missing features within the cap, most important for their cost first."""
         importance = self.adviser.importances(values, asked)
         offered, prices = self.adviser.offers(asked)
         costs = self.adviser.costs.of_next(asked)
@@ -82,7 +76,6 @@ class IcareScreen(Screen):
         ]
 
     def contributions(self, values: Floats, asked: Flags) -> Floats:
-        """The SHAP value of each of one person's answers, in log-odds of the risk, (features,)."""
         return self.calibration.slope * self.adviser.contributions(values, asked)
 
     def unlike_anyone(self, values: Floats, asked: Flags) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.arrays import Flags
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import option
 from costscreen.methods.staged.fitting import StageModels

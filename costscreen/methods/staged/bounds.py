@@ -6,7 +6,7 @@ how wrong it would then be, less a price for each unit of cost. Every price give
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.staged.ladder import Ladder
 from costscreen.stats.logit import expit, logit
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.staged.ladder import Ladder
 from costscreen.models.solver import kernel
 from costscreen.stats.logit import expit

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
 from costscreen.methods.staged.index_count import index_count

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from costscreen.cohort.cohort import TIE, Cohort
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.models.terms import Term
 
 # A deficit graded more finely than this is left to the model.

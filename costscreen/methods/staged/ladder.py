@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats, Ints
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.models.terms import Term
 from costscreen.screens import Stage
 

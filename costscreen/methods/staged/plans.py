@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from costscreen.common.arrays import Floats, Ints
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.types import Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
 from costscreen.methods.staged.bounds import GRID, Induction

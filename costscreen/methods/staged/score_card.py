@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.progress import part_of
+from costscreen.common.types import Flags, Floats
 from costscreen.methods.method import Task
 from costscreen.methods.staged.fitting import SEARCH_ROWS
 from costscreen.methods.staged.index_count import index_count

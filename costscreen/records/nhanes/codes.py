@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 
 REFUSED_OR_UNKNOWN = frozenset(float(digit * width) for digit in "79" for width in range(1, 8))
 OFF_THE_SCALE = frozenset(float(digit * width) for digit in "568" for width in range(2, 8))

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import some_of
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records.nhanes import codebook
 from costscreen.records.nhanes.codes import Codes
@@ -21,7 +22,6 @@ from costscreen.records.nhanes.files import (
     is_table_file,
     read_heading,
 )
-from costscreen.records.words import some_of
 
 PEOPLE_TABLE = "DEMO"
 # Enough for NHANES/cycle/component, without a search of the whole disk after a slip.

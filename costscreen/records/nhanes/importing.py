@@ -6,17 +6,16 @@ from itertools import groupby
 
 import numpy as np
 
-from costscreen.common.arrays import Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted, number_text, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Ints
 from costscreen.records.nhanes.facts import known, matches, tasks
 from costscreen.records.nhanes.folder import Survey, Variable
 from costscreen.records.nhanes.outcomes import Labelled, label_people
 from costscreen.records.nhanes.pooling import Pool, Pooled
 from costscreen.records.nhanes.request import Request
 from costscreen.records.nhanes.restating import forbidden, related_by_name, related_by_values
-from costscreen.records.numbers import number_text
-from costscreen.records.words import counted, some_of
 
 # Two columns that agree this closely are one measurement in two units.
 _SAME_MEASURE = 0.9995

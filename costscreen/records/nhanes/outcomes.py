@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from costscreen.common.arrays import Flags, Floats, Ints
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import number_text, some_of
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.nhanes.facts import tasks
 from costscreen.records.nhanes.folder import Variable
 from costscreen.records.nhanes.pooling import Pool, Pooled
 from costscreen.records.nhanes.request import Request
-from costscreen.records.numbers import number_text
-from costscreen.records.words import fold, some_of
+from costscreen.records.words import fold
 
 _MOST_CLASSES = 20
 _NO_YES = ("no", "yes")

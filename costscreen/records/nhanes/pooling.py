@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.types import Flags, Floats
 from costscreen.records.nhanes.codes import Codes, codes_by_rule
 from costscreen.records.nhanes.facts import known, measure_names
 from costscreen.records.nhanes.files import TableFile, read_rows

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from costscreen.common.arrays import Flags, Floats
+from costscreen.common.types import Flags, Floats
 from costscreen.records.nhanes.facts import known, matches
 from costscreen.records.nhanes.folder import Variable
 from costscreen.records.nhanes.outcomes import Labelled

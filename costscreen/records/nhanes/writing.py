@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from costscreen.common.phrases import number_text
 from costscreen.records.nhanes.files import PERSON
 from costscreen.records.nhanes.folder import Variable
 from costscreen.records.nhanes.importing import Imported
 from costscreen.records.nhanes.pooling import Pooled
-from costscreen.records.numbers import number_text
 
 _HEADINGS = ("variable", "label", "CDC name", "table", "category", "cycles", "used as", "why not")
 _FEATURE_HEADINGS = ("missing", "codes made blank", "codes from")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from costscreen.common.arrays import Flags, Ints
+from costscreen.common.types import Flags, Ints
 from costscreen.records.cells import Cells, ends_in_digit, matches, run_together
 from costscreen.records.numbers import decimal_mark_of, read_numbers
 from costscreen.records.words import fold

@@ -8,8 +8,8 @@ import numpy as np
 
 from costscreen.cohort import Deficit, FrailtyIndex, Outcome, Sign
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import number_text
 from costscreen.records import Column, Records
-from costscreen.records.numbers import number_text
 from costscreen.records.words import find_answers, fold, means_no_answer
 from costscreen.study.study import Study
 

@@ -1,10 +1,12 @@
 """Which presets the records are in, which are still to confirm, and what confirming does."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from costscreen.cohort import Mapping, Match, all_presets
 from costscreen.records import ImportPlan, Records, fold
-from costscreen.study.edits.columns import recoded
+from costscreen.records.saved_coding import read_as
+from costscreen.study.edits.plan import recoded
 from costscreen.study.study import Inputs
 
 
@@ -34,24 +36,35 @@ def unconfirmed(proposal: Mapping, records: Records, plan: ImportPlan) -> Mappin
 
 
 def with_presets(
-    inputs: Inputs, records: Records, mapping: Mapping, refused: Mapping, as_outcome: bool
+    inputs: Inputs,
+    records: Records,
+    mapping: Mapping,
+    as_outcome: bool,
+    kept: Iterable[str] = (),
 ) -> Inputs:
-    """Code and price the newly matched columns. Those in `refused` are not proposed again."""
+    """Code and price the newly matched columns.
+
+    Those named in `kept` keep today's coding, and are not proposed again.
+    """
     assert inputs.plan is not None
     in_use, question = mapping_in_use(records), inputs.question
     new = Mapping(tuple(match for match in mapping.matches if match not in in_use.matches))
     matched = {fold(match.column) for match in mapping.matches}
-    codings = {
-        fold(column.name): column for column in (*inputs.plan.columns, *new.codings(records))
-    }
-    for match in refused.matches:
-        if fold(match.column) not in matched:
-            codings.setdefault(fold(match.column), records.column(match.column))
+    codings = {fold(column.name): column for column in inputs.plan.columns}
+    own = {fold(column.name): column for column in map(records.column, kept)}
+    given = {fold(c.name): c for c in new.codings(records) if fold(c.name) not in own}
     plan = recoded(
-        replace(inputs.plan, columns=tuple(codings.values())),
+        replace(inputs.plan, columns=tuple((own | codings | given).values())),
         (records.column(m.column) for m in in_use.matches if fold(m.column) not in matched),
         lambda column: replace(column, label="", instrument=""),
     )
+    # What can be priced, or be a deficit, depends on the new types.
+    coded = (
+        (fold(each.column.name) in given and read_as(records, given[fold(each.column.name)]))
+        or each
+        for each in records.coded_columns
+    )
+    records = replace(records, coded_columns=tuple(coded))
     changed = {fold(match.column) for match in new.matches}
     rows = {fold(row.feature): row for row in question.costs.rows}
     for row in mapping.cost_sheet(records).rows:

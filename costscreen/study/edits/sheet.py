@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from costscreen.cohort import CostRow, CostSheet, Finding, Question, Sign, default_cost_sheet
 from costscreen.cohort.sheet import Use
-from costscreen.common.csv_text import unguarded
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import listed
+from costscreen.common.spreadsheets import unguarded
 from costscreen.records import Records, fold
-from costscreen.records.words import listed, plain, yes_or_no
-from costscreen.study.edits.columns import typed_number
+from costscreen.records.words import plain, yes_or_no
+from costscreen.study.edits.plan import typed_number
 
 USES: dict[str, Use] = {"if worth it": "", "always": "always", "never": "never"}
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Flags, Floats
 from costscreen.methods.icare import IcareOptions
 from costscreen.methods.icare.learners import Learner, Model, learner_for
 from costscreen.methods.icare.pool import Pool

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.widgets import FormDialog, Picker, TextField, form, named
-from costscreen.cohort import CostRow, CostSheet
-from costscreen.records.numbers import number_text
-from costscreen.records.words import counted
+from costscreen.cohort.sheet import CostRow, CostSheet
+from costscreen.common.phrases import counted, number_text
 
 
 class GroupDialog(FormDialog):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from costscreen.api import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -25,19 +26,12 @@ from costscreen.app.widgets import (
     named,
     row,
 )
-from costscreen.cohort import (
-    CostSheet,
-    Finding,
-    default_cost_sheet,
-    read_cost_sheet,
-    read_survey,
-    write_cost_sheet,
-)
-from costscreen.records import SUFFIXES
-from costscreen.records.numbers import number_text
-from costscreen.records.words import counted
-from costscreen.study import Inputs
+from costscreen.cohort.checks import Finding
+from costscreen.cohort.sheet import CostSheet, default_cost_sheet
+from costscreen.common.phrases import counted, number_text
+from costscreen.records.reading.files import SUFFIXES
 from costscreen.study.edits.sheet import absent_features, sheet_to_save
+from costscreen.study.study import Inputs
 
 _UNITS = ("points", "minutes", "dollars")
 _SHEET_FILES = "Excel workbook (*.xlsx);;CSV (*.csv)"
@@ -193,7 +187,7 @@ class CostsStep(LaterStep):
 
     def _save(self) -> None:
         question = self.session.inputs.question
-        title, sources = "Save the cost sheet", self.session.source_paths
+        title, sources = "Save the cost sheet", self.session.study.source_paths
         refuse = self.banner.show_error
         if path := dialogs.output_file(self, title, "costs.xlsx", _SHEET_FILES, refuse, sources):
             sheet, words = sheet_to_save(question), f"Saved as {path}."

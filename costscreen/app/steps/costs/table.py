@@ -23,9 +23,9 @@ from costscreen.app.widgets import (
 )
 from costscreen.cohort.sheet import NOT_NEEDED, SURVEY_COSTS
 from costscreen.common.errors import InputError
-from costscreen.records.numbers import number_text
-from costscreen.study import Inputs
+from costscreen.common.phrases import number_text
 from costscreen.study.edits.sheet import USES, Line, lines_of, with_cells, with_pasted
+from costscreen.study.study import Inputs
 
 # Cost and Group, which take only the room that they need, and their least width in letters.
 _FITTED = {2: 7, 4: 6}

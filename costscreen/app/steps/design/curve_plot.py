@@ -19,7 +19,8 @@ from costscreen.app.steps.design.series import (
 )
 from costscreen.app.theme import colours
 from costscreen.app.widgets.plot import Plot, show_percentages
-from costscreen.validation import Choice, Goal
+from costscreen.validation.choice import Choice
+from costscreen.validation.settings import Goal
 
 _REACH_PIXELS = 24
 _KEY_WIDTH, _KEY_HEIGHT = 380, 20

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from costscreen.app.steps.design.series import Series
 from costscreen.app.theme import colours
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 
 _MARKERS = ("o", "s", "t1", "d", "t", "star", "+", "x")
 _LINES = {

@@ -3,7 +3,7 @@
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
 from costscreen.app.widgets import Card, Label, ShareBar, button, column, plain_tip, row
-from costscreen.export.words import cost_words, percent
+from costscreen.common.phrases import cost_words, percent
 
 
 class Footer(Card):

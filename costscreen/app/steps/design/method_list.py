@@ -18,8 +18,8 @@ from costscreen.app.widgets import (
     row,
 )
 from costscreen.methods.method import Method
-from costscreen.methods.options import OptionHelp, OptionValue, describe
-from costscreen.validation import MethodChoice
+from costscreen.methods.options import OptionHelp, OptionValue, options_help
+from costscreen.validation.settings import MethodChoice
 
 
 class MethodRow(QWidget):
@@ -37,7 +37,7 @@ class MethodRow(QWidget):
         form, types = Form(), get_type_hints(method.options)
         form.setContentsMargins(22, 2, 0, 6)
         form.setRowWrapPolicy(Form.RowWrapPolicy.WrapLongRows)
-        self._about = describe(method.options)
+        self._about = options_help(method.options)
         for name, about in self._about.items():
             self.fields[name] = field = _field_for(types[name], about)
             field.setMinimumWidth(150 if isinstance(field, Picker) else 60)

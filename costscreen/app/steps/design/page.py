@@ -8,8 +8,8 @@ from costscreen.app.steps.design.settings_panel import SettingsPanel
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.theme import set_role
 from costscreen.app.widgets import add_action, button, column, row
-from costscreen.records.words import counted
-from costscreen.validation import paper_scenarios
+from costscreen.common.phrases import counted
+from costscreen.validation.settings import paper_scenarios
 
 
 class DesignStep(Step):

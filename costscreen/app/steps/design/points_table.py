@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.app.steps.design.series import Series, measures_of
 from costscreen.app.widgets import RowsModel, TableView
-from costscreen.export.words import amount, percent
-from costscreen.validation import Choice
-from costscreen.validation.choice import is_offered
+from costscreen.common.phrases import amount, percent
+from costscreen.validation.choice import Choice, is_offered
 
 _CHOSEN, _PASSED_OVER = "✓", "!"
 _HEADINGS = (

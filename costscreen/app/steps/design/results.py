@@ -10,8 +10,8 @@ from costscreen.app.steps.design.points_table import PointsTable
 from costscreen.app.steps.design.runs import RunsBar
 from costscreen.app.steps.design.series import MEASURES, Series, series_of
 from costscreen.app.widgets import Card, Label, Placeholder, column, row
-from costscreen.export.words import cost_words, percent
-from costscreen.study import Picked
+from costscreen.common.phrases import cost_words, percent
+from costscreen.study.study import Picked
 
 _TABLE_HINT = (
     "Once a run has finished, each row has the figures that it would be quoted with, corrected for "

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.session import Session
 from costscreen.app.widgets import Picker, menu_button, plain_caption, plain_tip, row
-from costscreen.study import Study
-from costscreen.validation import Run
+from costscreen.study.study import Study
+from costscreen.validation.finished import Run
 
 
 class RunsBar(QWidget):

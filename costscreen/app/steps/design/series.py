@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 from costscreen.methods.registry import METHODS
-from costscreen.validation import Curve, Goal, Point, Provisional
-from costscreen.validation.curve import Figures
+from costscreen.validation.curve import Curve, Figures, Point
+from costscreen.validation.run import Provisional
+from costscreen.validation.settings import Goal
 
 MEASURES = ("Balanced accuracy", "Sensitivity", "Specificity")
 # main: a test is chosen from these. original: before rounding or distilling. compared: another run.

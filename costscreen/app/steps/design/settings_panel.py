@@ -20,8 +20,7 @@ from costscreen.app.widgets import (
     scrolling,
 )
 from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS
-from costscreen.validation import Goal, Settings
-from costscreen.validation.settings import DISTILLED_FORMS, EFFORTS, MOST_FOLDS
+from costscreen.validation.settings import DISTILLED_FORMS, EFFORTS, MOST_FOLDS, Goal, Settings
 
 _GOAL_FIELDS = {field.name for field in fields(Goal)}
 

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.jobs import Watcher
+from costscreen.app.jobs import Follower
 from costscreen.app.session import Session
 from costscreen.app.steps.outcome.figures import AnswerFigures, answer_figures
 from costscreen.app.widgets import Card, Grid, GridColumn, Label, column, row
-from costscreen.cohort import Outcome
-from costscreen.cohort.outcome import MOST_CLASSES
-from costscreen.records import Column, Records, fold
-from costscreen.records.words import find_answers
+from costscreen.cohort.outcome import MOST_CLASSES, Outcome
+from costscreen.records.column import Column
+from costscreen.records.records import Records
+from costscreen.records.words import find_answers, fold
 from costscreen.study.edits.index import with_outcome
 
 _Answer = tuple[str, int]
@@ -21,7 +21,7 @@ class ColumnTab(QWidget):
         self._session = session
         self._records: Records | None = None
         self._figures = AnswerFigures()
-        self.figures = Watcher(self)
+        self.figures = Follower(self)
         self.columns: Grid[Column] = Grid(
             "Outcome columns",
             [

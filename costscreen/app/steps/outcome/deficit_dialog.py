@@ -18,11 +18,11 @@ from costscreen.app.widgets import (
     row,
     size_window,
 )
-from costscreen.cohort import Deficit, Sign
+from costscreen.cohort.index import Deficit, Sign
 from costscreen.common.errors import InputError
-from costscreen.records import Column, Records
-from costscreen.records.numbers import number_text
-from costscreen.study.edits.columns import typed_number
+from costscreen.common.phrases import number_text
+from costscreen.records.column import Column
+from costscreen.records.records import Records
 from costscreen.study.edits.index import (
     can_show_deficit,
     evenly,
@@ -30,6 +30,7 @@ from costscreen.study.edits.index import (
     sign_scoring,
     stands_alone,
 )
+from costscreen.study.edits.plan import typed_number
 
 
 class DeficitDialog(FormDialog):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.cohort import Deficit, Finding, FrailtyIndex, Outcome, check_index, outcome_classes
-from costscreen.cohort.index import index_of, score_deficits
-from costscreen.cohort.outcome import answers_of, label_by_column
-from costscreen.common.arrays import Floats
+from costscreen.cohort.checks import Finding
+from costscreen.cohort.index import Deficit, FrailtyIndex, index_of, score_deficits
+from costscreen.cohort.index_advice import check_index
+from costscreen.cohort.outcome import Outcome, answers_of, label_by_column, outcome_classes
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress
-from costscreen.records import Records
+from costscreen.common.types import Floats
+from costscreen.records.records import Records
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """How many people are positive, negative and left out, and why."""
 
 from costscreen.app.widgets import Card, Label, column, row, shortened
-from costscreen.cohort import Cohort
-from costscreen.records.words import whole_percent
+from costscreen.cohort.cohort import Cohort
+from costscreen.common.phrases import whole_percent
 
 
 class HeadCount(Card):

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
 from costscreen.app.widgets.picture import Savable
-from costscreen.cohort import EFI_BANDS, count_above, efi_bands
-from costscreen.common.arrays import Floats
-from costscreen.records.words import whole_percent
+from costscreen.cohort.index import EFI_BANDS, count_above, efi_bands
+from costscreen.common.phrases import whole_percent
+from costscreen.common.types import Floats
 
 _MOST_BARS = 60
 _CENTRE = Qt.AlignmentFlag.AlignCenter

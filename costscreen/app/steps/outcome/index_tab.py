@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from costscreen.app.jobs import Watcher
+from costscreen.app.jobs import Follower
 from costscreen.app.session import Session
 from costscreen.app.steps.findings import FindingsCard
 from costscreen.app.steps.outcome.deficit_dialog import DeficitDialog
 from costscreen.app.steps.outcome.figures import IndexFigures, index_figures
 from costscreen.app.steps.outcome.histogram import Histogram
 from costscreen.app.widgets import Card, Grid, GridColumn, Label, button, column, row
-from costscreen.cohort import Deficit, FrailtyIndex
+from costscreen.cohort.index import Deficit, FrailtyIndex
 from costscreen.common.errors import InputError
-from costscreen.records.words import counted, listed, whole_percent
+from costscreen.common.phrases import counted, listed, whole_percent
 from costscreen.study.edits import index as edits
 from costscreen.study.edits.index import Candidate
 
@@ -32,7 +32,7 @@ class IndexTab(QWidget):
         # Deficits that come from elsewhere are listed first. Those ticked here stay in place.
         self._first: set[str] = set()
         self._editing = False
-        self.figures = Watcher(self)
+        self.figures = Follower(self)
         self.grid: Grid[Candidate] = Grid(
             "Deficits",
             [

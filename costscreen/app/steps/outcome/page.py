@@ -10,7 +10,7 @@ from costscreen.app.steps.outcome.head_count import HeadCount
 from costscreen.app.steps.outcome.index_tab import IndexTab
 from costscreen.app.steps.step import Status
 from costscreen.app.widgets import Banner
-from costscreen.records.words import whole_percent
+from costscreen.common.phrases import whole_percent
 from costscreen.study.edits.index import with_outcome
 
 

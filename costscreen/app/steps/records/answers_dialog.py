@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.widgets import FormDialog, Grid, GridColumn, Picker, button, column, form, row
-from costscreen.records import Column, Kind, fold
-from costscreen.study.edits.columns import KINDS, LISTED_KINDS, recoded, with_answers
+from costscreen.records.column import Column, Kind
+from costscreen.records.words import fold
+from costscreen.study.edits.plan import KINDS, LISTED_KINDS, recoded, with_answers
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from costscreen.app.session import Session
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.widgets import Grid, GridColumn, Label, button, column, row
-from costscreen.records import Problem
+from costscreen.records.records import Problem
 
 _MOST_LISTED = 5000
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.jobs import Watcher
+from costscreen.app.jobs import Follower
 from costscreen.app.steps.records.answers_dialog import AnswersDialog
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
@@ -22,11 +22,11 @@ from costscreen.app.widgets import (
     row,
     scrolling,
 )
-from costscreen.cohort import Cohort, ColumnSummary, summarise_column
-from costscreen.records import Column, Kind
-from costscreen.records.numbers import number_text
-from costscreen.records.words import counted, whole_percent
-from costscreen.study.edits import columns as edits
+from costscreen.cohort.cohort import Cohort
+from costscreen.cohort.summary import ColumnSummary, summarise_column
+from costscreen.common.phrases import counted, number_text, whole_percent
+from costscreen.records.column import Column, Kind
+from costscreen.study.edits import plan as edits
 
 _UNUSED = {
     "identifier": "Identifiers are never used as features.",
@@ -41,7 +41,7 @@ class ColumnPanel(Card):
         self._names: Sequence[str] = ()
         self._summarised = ""
         self._found: Inspection | None = None
-        self._summaries = Watcher(self)
+        self._summaries = Follower(self)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 42 + 28)
         self.heading = Label(role="heading", wrap=True)
         self.kind = Picker("Type", lambda kind: self.set_kind(self._columns, kind))

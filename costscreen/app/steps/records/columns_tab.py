@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 from costscreen.app.steps.records.column_panel import ColumnPanel
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.widgets import Grid, GridColumn, Label, column, row
-from costscreen.records import Column, Records
-from costscreen.records.words import whole_percent
-from costscreen.study.edits.columns import KINDS
+from costscreen.common.phrases import whole_percent
+from costscreen.records.column import Column
+from costscreen.records.records import Records
+from costscreen.study.edits.plan import KINDS
 
 _KIND_NAMED = {word: kind for kind, word in KINDS.items()}
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from costscreen.api import sheet_names
 from costscreen.app import dialogs
-from costscreen.app.jobs import Watcher
+from costscreen.app.jobs import Follower
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.widgets import (
     Card,
@@ -20,9 +21,10 @@ from costscreen.app.widgets import (
     named,
     row,
 )
-from costscreen.records import Join, Source, Table, sheet_names
-from costscreen.study import EXAMPLE_SOURCE
-from costscreen.study.edits.files import with_source
+from costscreen.records.plan import Join, Source
+from costscreen.records.table import Table
+from costscreen.study.edits.plan import with_source
+from costscreen.study.study import EXAMPLE_SOURCE
 
 _AUTOMATIC = ("Automatic", "")
 # A field of Source, its caption and its choices.
@@ -54,7 +56,7 @@ class FileCard(Card):
         super().__init__("File")
         self._editor, self._position = editor, position
         self._sheets: tuple[str, ...] = ()
-        self._sheet_finder = Watcher(self)
+        self._sheet_finder = Follower(self)
         self.title.setWordWrap(True)
         self.top.setStretch(0, 100)
         self.sheet = Picker("Sheet", self._set_sheet)

@@ -19,10 +19,10 @@ from costscreen.app.widgets import (
     row,
     scrolling,
 )
-from costscreen.records import Records
-from costscreen.records.words import counted
-from costscreen.study import Inputs
-from costscreen.study.edits.files import likely_join
+from costscreen.common.phrases import counted
+from costscreen.records.records import Records
+from costscreen.study.edits.plan import likely_join
+from costscreen.study.study import Inputs
 
 _MOST_UNMATCHED = 2000
 

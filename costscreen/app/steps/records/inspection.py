@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from costscreen.cohort import Mapping, evident_id_column, match_presets
+from costscreen.api import match_presets
+from costscreen.cohort.mapping import Mapping
+from costscreen.cohort.people import evident_id_column
 from costscreen.common.progress import Progress
-from costscreen.records import Problem, Records
-from costscreen.records.records import filled
+from costscreen.records.records import Problem, Records, filled
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from costscreen.api import with_presets
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.steps.records.presets_dialog import PresetsDialog
 from costscreen.app.steps.slow_edits import SlowEdits
 from costscreen.app.widgets import Banner
-from costscreen.cohort import Mapping
-from costscreen.records.words import counted
-from costscreen.study.edits.presets import mapping_in_use, unconfirmed, with_presets
+from costscreen.cohort.mapping import Mapping
+from costscreen.common.phrases import counted
+from costscreen.study.edits.presets import mapping_in_use, unconfirmed
 
 Action = tuple[str, Callable[[], object]]
 
@@ -102,9 +103,8 @@ class PresetNotice(Banner):
             follows = index is not None and index == mapping_in_use(records).index(
                 records, index.above
             )
-            PresetsDialog(
-                self.window(), records, mapping, self._needs_outcome or follows, self._use
-            ).open()
+            as_outcome, inputs = self._needs_outcome or follows, self._session.study.source_paths
+            PresetsDialog(self.window(), records, mapping, as_outcome, self._use, inputs).open()
 
     @property
     def _needs_outcome(self) -> bool:
@@ -117,8 +117,9 @@ class PresetNotice(Banner):
 
     def _use(self, mapping: Mapping, as_outcome: bool) -> None:
         assert self._found is not None
-        records, proposed = self._found.records, self._waiting
+        records, matched = self._found.records, {match.column for match in mapping.matches}
+        refused = [match.column for match in self._waiting.matches if match.column not in matched]
         self._edits.make(
-            lambda inputs: with_presets(inputs, records, mapping, proposed, as_outcome),
+            lambda inputs: with_presets(inputs, records, mapping, as_outcome, refused),
             partial(self._editor.edit, "Use the presets"),
         )

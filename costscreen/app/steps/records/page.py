@@ -7,8 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from costscreen.api import example_inputs, with_codebook, write_example_export, write_template
 from costscreen.app import dialogs
-from costscreen.app.jobs import Runner, Watcher
+from costscreen.app.jobs import Follower, Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.records.bad_cells import BadCellsTab
 from costscreen.app.steps.records.column_panel import ColumnPanel
@@ -24,12 +25,12 @@ from costscreen.app.steps.records.start_page import ReadingPage, StartPage
 from costscreen.app.steps.slow_edits import SlowEdits
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.widgets import button, column, menu_button, row
-from costscreen.cohort import Question, write_example_export, write_template
-from costscreen.records import SUFFIXES, ImportPlan, Problem, Source
-from costscreen.records.codebook import codebook_columns
-from costscreen.records.words import counted
-from costscreen.study import EXAMPLE_SOURCE, Inputs, example_inputs
-from costscreen.study.edits.files import with_codebook
+from costscreen.cohort.question import Question
+from costscreen.common.phrases import counted
+from costscreen.records.plan import ImportPlan, Source
+from costscreen.records.reading.files import SUFFIXES
+from costscreen.records.records import Problem
+from costscreen.study.study import EXAMPLE_SOURCE, Inputs
 
 _JOINS_STAY = " The joined files stay as they are: replace them on the Files tab."
 _WORKBOOKS = "Excel workbook (*.xlsx)"
@@ -46,7 +47,7 @@ class RecordsStep(Step):
         self.editor = PlanEditor(self, session, self.banner.show_error)
         self._edits = SlowEdits(self, session, self.banner.show_error)
         self.found: Inspection | None = None
-        self._inspector, self._jobs = Watcher(self), Runner(self)
+        self._inspector, self._jobs = Follower(self), Runner(self)
         self.problems, self.presets = ProblemNotice(self.editor), PresetNotice(self.editor)
         self._add_buttons()
         self._start = StartPage(
@@ -188,7 +189,7 @@ class RecordsStep(Step):
         self._save("Records template.xlsx", write_template, opens=False)
 
     def _save(self, name: str, write: Callable[[Path], object], opens: bool) -> None:
-        refuse, sources = self.banner.show_error, self.session.source_paths
+        refuse, sources = self.banner.show_error, self.session.study.source_paths
         if path := dialogs.output_file(self, "Save", name, _WORKBOOKS, refuse, sources):
             self.session.step_wanted.emit(self.title)
             actions = [("Open it here", lambda: self.open_file(path))] * opens
@@ -272,8 +273,8 @@ class RecordsStep(Step):
             return
 
         def described(inputs: Inputs) -> Inputs:
-            columns = codebook_columns(records, Source(str(path)))
-            return replace(inputs, plan=inputs.plan and with_codebook(inputs.plan, columns))
+            plan = inputs.plan and with_codebook(inputs.plan, records, Source(str(path)))
+            return replace(inputs, plan=plan)
 
         self._edits.make(described, partial(self.editor.edit, "Use a codebook"))
 

@@ -8,10 +8,12 @@ from PySide6.QtCore import QObject
 
 from costscreen.app.session import Session
 from costscreen.common.errors import InputError
-from costscreen.records import Column, ImportPlan, Records
-from costscreen.study import Inputs
-from costscreen.study.edits.columns import Recode, recoded
+from costscreen.records.column import Column
+from costscreen.records.plan import ImportPlan
+from costscreen.records.records import Records
+from costscreen.study.edits.plan import Recode, recoded
 from costscreen.study.edits.sheet import kept_in_step
+from costscreen.study.study import Inputs
 
 
 class PlanEditor(QObject):

@@ -1,15 +1,19 @@
 """Confirm or correct which column is which item of ACFI, AN-ACC or the eFI; save it; reuse it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from costscreen.api import load_mapping, save_mapping
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, row, size_window
-from costscreen.cohort import Mapping, Match, all_presets, load_mapping, save_mapping
-from costscreen.records import Column, Records, fold
-from costscreen.records.words import counted, listed
+from costscreen.cohort.mapping import Mapping, Match
+from costscreen.cohort.presets import all_presets
+from costscreen.common.phrases import counted, listed
+from costscreen.records.column import Column
+from costscreen.records.records import Records
+from costscreen.records.words import fold
 
 _NO_ITEM = "(not a preset item)"
 _FILES = "Column mappings (*.json)"
@@ -25,6 +29,7 @@ class PresetsDialog(FormDialog):
         mapping: Mapping,
         as_outcome: bool,
         on_confirm: Callable[[Mapping, bool], object],
+        inputs: Sequence[str],
     ) -> None:
         super().__init__(
             parent,
@@ -33,7 +38,7 @@ class PresetsDialog(FormDialog):
             "Double-click an item to correct it.",
             "Use these presets",
         )
-        self._records, self._on_confirm = records, on_confirm
+        self._records, self._on_confirm, self._inputs = records, on_confirm, inputs
         self._runner = Runner(self)
         self._matches: dict[str, Match] = {}
         self._items = {
@@ -100,8 +105,8 @@ class PresetsDialog(FormDialog):
         self.banner.say(f"These records lack {listed(absent)}." if absent else "", "warning")
 
     def _save(self) -> None:
-        mapping, title = self._mapping, "Save the column mapping"
-        if path := dialogs.output_file(self, title, "mapping.json", _FILES, self.banner.show_error):
+        mapping, title, refuse = self._mapping, "Save the column mapping", self.banner.show_error
+        if path := dialogs.output_file(self, title, "mapping.json", _FILES, refuse, self._inputs):
             self._runner.start(
                 lambda _: save_mapping(mapping, path),
                 lambda _: self.banner.say(f"Saved as {path.name}.", "good"),

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QHeaderView
 from costscreen.app.theme import colours
 from costscreen.app.widgets import TableView, plain_tip
 from costscreen.app.widgets.table import RIGHT, ROOT, Index
-from costscreen.records import Records
-from costscreen.records.records import problem_at
-from costscreen.study.edits.columns import KINDS
+from costscreen.records.records import Records, problem_at
+from costscreen.study.edits.plan import KINDS
 
 # Plain numbers: painting asks for these thousands of times, and enums are slow to look up.
 _TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (

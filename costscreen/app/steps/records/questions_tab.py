@@ -9,8 +9,8 @@ from costscreen.app.session import Session
 from costscreen.app.widgets import Card, Label, button, clear, column, row, scrolling
 from costscreen.app.widgets.text import shortened
 from costscreen.common.doubts import Doubt, Reply
-from costscreen.records.words import counted
-from costscreen.study import Inputs
+from costscreen.common.phrases import counted
+from costscreen.study.study import Inputs
 
 _MOST_SHOWN = 40
 

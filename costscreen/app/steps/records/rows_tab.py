@@ -20,7 +20,8 @@ from costscreen.app.widgets import (
     row,
     scrolling,
 )
-from costscreen.records import AgeFromBirth, KeepLatest, Records, RowFilter
+from costscreen.records.plan import AgeFromBirth, KeepLatest, RowFilter
+from costscreen.records.records import Records
 
 _TESTS = get_args(get_type_hints(RowFilter)["test"])
 _UNORDERED_TESTS = ("is", "is not", "is not blank")

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from costscreen.app.theme import colours
 from costscreen.app.widgets import plain_tip
 from costscreen.app.widgets.table import LEFT, RIGHT
-from costscreen.cohort import Bar, ColumnSummary
-from costscreen.records.words import whole_percent
+from costscreen.cohort.summary import Bar, ColumnSummary
+from costscreen.common.phrases import whole_percent
 
 _MOST_BARS = 30
 

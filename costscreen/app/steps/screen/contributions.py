@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from costscreen.app.theme import colours
 from costscreen.app.widgets.plot import Plot
-from costscreen.common.arrays import Floats
+from costscreen.common.types import Floats
 
 _MOST_BARS = 7
 _NAME_WIDTH = 230

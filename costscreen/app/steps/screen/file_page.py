@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from costscreen.api.new_records import DesignedTest, read_new_records
+from costscreen.api import DesignedTest, Screened, screen, write_results
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.widgets import (
@@ -27,19 +27,15 @@ from costscreen.app.widgets import (
 )
 from costscreen.app.widgets.banner import Tone
 from costscreen.app.widgets.questions import Questions
-from costscreen.cohort import evident_id_column
+from costscreen.cohort.people import evident_id_column
 from costscreen.common.doubts import OpenQuestions
-from costscreen.common.progress import Progress, part_of
-from costscreen.evidence.phrases import capitalised
-from costscreen.export import Screened, write_results
-from costscreen.export.new_records import NewRecords
-from costscreen.export.words import amount, cost_words, percent, result_words
-from costscreen.records import ImportPlan, Join, Records
-from costscreen.records.prepare import as_plan
-from costscreen.records.words import counted
+from costscreen.common.phrases import amount, capitalised, cost_words, counted, percent
+from costscreen.common.progress import Progress, ProgressOnly
+from costscreen.records.plan import ImportPlan, Join, Source
+from costscreen.records.records import Records
 from costscreen.screens import Result
-from costscreen.study import Inputs
-from costscreen.study.consulting import consult_records
+from costscreen.screens.wording import result_words
+from costscreen.study.study import Study
 
 _WARNINGS_SHOWN = 3
 _WIDEST_COLUMN = 300
@@ -50,7 +46,6 @@ _OWN_RECORDS = "The test was designed on these records, so they say nothing abou
 
 @dataclass(frozen=True, eq=False)
 class _Listing:
-    read: NewRecords
     screened: Screened
     headings: list[str]
     rows: list[tuple[str, ...]]
@@ -70,9 +65,7 @@ class FilePage(QWidget):
         self._own_records: Records | None = None
         self._own_id: str | None = None
         self._source: Records | ImportPlan | None = None
-        # The source as the test reads it, which outlasts a change of the resident's column.
-        self._read: NewRecords | None = None
-        self._files_read: set[Path] = set()
+        self._own_paths: list[str] = []
         self._listing: _Listing | None = None
         self._shown: list[int] = []
 
@@ -81,9 +74,9 @@ class FilePage(QWidget):
         self.part_filled = QCheckBox("Blanks have not been asked yet")
         tip = "Tick to list what to collect next. Otherwise a blank could not be obtained."
         self.part_filled.setToolTip(plain_tip(tip))
-        self.part_filled.toggled.connect(lambda: self._screen_again())
+        self.part_filled.toggled.connect(lambda _: self._screen_again())
         self.id_column = Picker(
-            "The column that identifies residents", lambda _: self._screen_again(self._read)
+            "The column that identifies residents", lambda _: self._list_again()
         )
         self.id_column.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.search = search_box("Find a resident", "Find a resident")
@@ -114,17 +107,15 @@ class FilePage(QWidget):
 
     def set_test(self, test: DesignedTest) -> None:
         self._test = test
-        self._files_read.update(map(Path, test.joined_files))
         self.questions.forget()
         self._screen_again()
 
-    def set_own_records(self, records: Records | None, inputs: Inputs) -> None:
+    def set_own_records(self, records: Records | None, study: Study) -> None:
         if self._source is self._own_records and records is not self._own_records:
             self._source = None
             self._screen_again()
-        self._own_records, self._own_id = records, inputs.question.id_column
-        if inputs.plan is not None:
-            self._files_read.update(Path(each.path).resolve() for each in inputs.plan.sources)
+        self._own_records, self._own_id = records, study.inputs.question.id_column
+        self._own_paths = study.source_paths
         self._update()
 
     def screen_own_records(self) -> None:
@@ -132,9 +123,7 @@ class FilePage(QWidget):
             self.screen_source(self._own_records)
 
     def screen_source(self, source: Records | Path | ImportPlan | None) -> None:
-        self._source = as_plan(source) if isinstance(source, Path) else source
-        if isinstance(self._source, ImportPlan):
-            self._files_read.update(Path(each.path) for each in self._source.sources)
+        self._source = ImportPlan(Source(str(source))) if isinstance(source, Path) else source
         self.questions.forget()
         self.id_column.offer(())
         self.search.clear()
@@ -159,10 +148,10 @@ class FilePage(QWidget):
         data = self._test.data if self._test and isinstance(self._source, ImportPlan) else None
         return data.reading.joins if data and data.reading else ()
 
-    def _screen_again(self, read: NewRecords | None = None) -> None:
+    def _screen_again(self) -> None:
         test, source, part_filled = self._test, self._source, self.part_filled.isChecked()
         # A list never outlives the test or the settings that made it.
-        self._listing = self._read = None
+        self._listing = None
         self.questions.ask(())
         self.runner.cancel()
         self._update()
@@ -170,19 +159,29 @@ class FilePage(QWidget):
         self.banner.clear()
         if test is None or source is None:
             return
-        chosen, own_id, answering = self.id_column.value, self._own_id, self.questions.answering
+        chosen, own_id, answers = self.id_column.value, self._own_id, self.questions.answers
 
         def work(progress: Progress) -> _Listing | OpenQuestions:
-            reading, screening = part_of(progress, 0, 0.3), part_of(progress, 0.3, 1)
             try:
-                new = read or read_new_records(test, source, answering, None, part_filled, reading)
+                screened = screen(
+                    test,
+                    source,
+                    answers=answers,
+                    part_filled=part_filled,
+                    watcher=ProgressOnly(progress),
+                )
             except OpenQuestions as questions:
                 return questions
-            usual = own_id if own_id and own_id in new.records else evident_id_column(new.records)
-            id_column = usual if chosen is None else chosen or None
-            return _listed(new, consult_records(test.test, new, id_column, part_filled, screening))
+            records = screened.records
+            usual = own_id if own_id and own_id in records else evident_id_column(records)
+            return _listed(screened, usual if chosen is None else chosen)
 
         self.runner.start(work, self._show, self._stop)
+
+    def _list_again(self) -> None:
+        if (screened := self.screened) is not None:
+            chosen = self.id_column.value
+            self.runner.start(lambda _: _listed(screened, chosen), self._show, self._stop)
 
     def _stop(self, why: str, tone: Tone = "error") -> None:
         joining = [("Choose the file to join…", self._choose_joined)] if self._joins else []
@@ -193,7 +192,7 @@ class FilePage(QWidget):
             self.questions.ask(listing.questions)
             self._stop("Nobody is screened until these are answered.", "warning")
             return
-        self._listing, self._read, screened = listing, listing.read, listing.screened
+        self._listing, screened = listing, listing.screened
         known_by = [
             (f"Known by {each.name}", each.name)
             for each in screened.records.columns
@@ -239,7 +238,8 @@ class FilePage(QWidget):
             return
         name = f"{Path(screened.records.name).stem} results.xlsx"
         title, refuse = "Export the list", self.banner.show_error
-        if path := dialogs.output_file(self, title, name, kinds, refuse, self._files_read):
+        inputs = [*self._own_paths, *screened.inputs]
+        if path := dialogs.output_file(self, title, name, kinds, refuse, inputs):
             saved = f"All {counted(len(screened), 'row')} were saved to {path}."
             self.saver.start(
                 lambda progress: write_results(screened, path, overwrite=True),
@@ -273,7 +273,9 @@ def _summary(screened: Screened) -> str:
     return f"{screened.records.name}: {counts}. Mean cost {cost}."
 
 
-def _listed(read: NewRecords, screened: Screened) -> _Listing:
+def _listed(screened: Screened, id_column: str | None) -> _Listing:
+    known_by = screened.records.column(id_column).name if id_column else None
+    screened = replace(screened, id_column=known_by)
     table, test = screened.columns, screened.test
     rows = [f"Row {number}" for number in screened.records.row_numbers.tolist()]
     ids = screened.records.text(screened.id_column).tolist() if screened.id_column else rows
@@ -302,4 +304,4 @@ def _listed(read: NewRecords, screened: Screened) -> _Listing:
             ", ".join(titles[item] for item in results.asked_in_order(at) if not everyone[item])
             for at in range(len(screened))
         ]
-    return _Listing(read, screened, list(shown), list(zip(*shown.values(), strict=True)), names)
+    return _Listing(screened, list(shown), list(zip(*shown.values(), strict=True)), names)

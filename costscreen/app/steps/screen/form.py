@@ -10,12 +10,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from costscreen.app.widgets import Label, Picker, button, clear, column, numbered, row, scrolling
-from costscreen.common.arrays import Flags, Floats
 from costscreen.common.errors import InputError
-from costscreen.evidence.phrases import answers_offered
-from costscreen.export.words.phrases import unknown_word
-from costscreen.records import Column, code_answer
-from costscreen.records.numbers import number_text
+from costscreen.common.phrases import number_text
+from costscreen.common.types import Flags, Floats
+from costscreen.records.coding import code_answer
+from costscreen.records.column import Column
+from costscreen.screens.wording import answers_offered, unknown_word
 
 _EDITOR_WIDTH = 170
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
-from costscreen.export.words import percent
+from costscreen.common.phrases import percent
 
 _THICKNESS = 10
 

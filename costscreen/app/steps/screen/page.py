@@ -1,13 +1,13 @@
 """Which test is in use, and the two pages that use it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from costscreen.api.new_records import DesignedTest
+from costscreen.api import DesignedTest, Screened, rebuild_test
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -15,13 +15,10 @@ from costscreen.app.steps.screen.file_page import FilePage
 from costscreen.app.steps.screen.resident import ResidentPage
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.widgets import Picker, add_action, button, numbered
-from costscreen.export import SavedScreen, Screened, load_saved_screen
-from costscreen.records import SUFFIXES
+from costscreen.records.reading.files import SUFFIXES
 from costscreen.screens import ScreeningTest
-from costscreen.study import UnsavedScreen
-from costscreen.study.rebuilding import rebuild_test
-from costscreen.study.running import shared_reading
-from costscreen.validation import Choice, Curve, DataSummary, Point
+from costscreen.validation.choice import Choice
+from costscreen.validation.curve import Curve, Point
 
 _NEEDS_RECORDS = (
     "A study keeps no resident's record, so this test must be made again from the file."
@@ -35,8 +32,8 @@ class _Offer:
     test: ScreeningTest
     # Where in the run on show it comes from; None for a test opened from a file.
     place: tuple[Curve, Point] | None = None
-    # What that file says of the records that the test was designed on.
-    data: DataSummary | None = None
+    # Set for such a test.
+    opened: DesignedTest | None = None
 
 
 class ScreenStep(Step):
@@ -85,7 +82,7 @@ class ScreenStep(Step):
 
     def refresh(self) -> None:
         session = self.session
-        self.file.set_own_records(session.records, session.inputs)
+        self.file.set_own_records(session.records, session.study)
         choice = session.chosen.choice if session.chosen else None
         if choice is not self._choice:
             self._choice, self._rebuilt = choice, {}
@@ -99,7 +96,7 @@ class ScreenStep(Step):
     def open_file(self, path: Path) -> None:
         if path.suffix.lower() == ".json":
             self.runner.start(
-                lambda _: load_saved_screen(path), partial(self._opened, path), self._failed
+                lambda _: DesignedTest.of_file(path), partial(self._opened, path), self._failed
             )
         else:
             self.pages.setCurrentWidget(self.file)
@@ -118,9 +115,9 @@ class ScreenStep(Step):
         if path := dialogs.file_to_open(self, "Open a saved test", "Saved tests (*.json)"):
             self.open_file(path)
 
-    def _opened(self, path: Path, saved: SavedScreen) -> None:
+    def _opened(self, path: Path, saved: DesignedTest) -> None:
         offers = [offer for offer in self._offers if offer.place]
-        opened = _Offer(f"Saved test: {path.name}", saved.test, data=saved.evidence.data)
+        opened = _Offer(f"Saved test: {path.name}", saved.test, opened=saved)
         self._offer([*offers, opened], len(offers))
 
     def _offer(self, offers: list[_Offer], position: int) -> None:
@@ -134,7 +131,7 @@ class ScreenStep(Step):
         if self._offers:
             offer, shown = self._offers[self.tests.currentIndex()], self.session.study.current
             test = self._rebuilt.get(offer.test, offer.test)
-            if isinstance(test.screen, UnsavedScreen) and shown and offer.place:
+            if not test.screen.usable and shown and offer.place:
                 work = partial(rebuild_test, shown, *offer.place)
                 self.runner.start(
                     work,
@@ -149,12 +146,8 @@ class ScreenStep(Step):
         self.test = self._rebuilt[offer.test] = test
         self.resident.set_test(test)
         shown = self.session.study.current
-        if offer.place and shown and shown.inputs.plan:
-            data = replace(shown.run.data, reading=shared_reading(shown.inputs.plan))
-            joined = tuple(join.source.path for join in shown.inputs.plan.joins)
-            self.file.set_test(DesignedTest(test, data, joined))
-        else:
-            self.file.set_test(DesignedTest(test, offer.data))
+        if used := offer.opened or (shown and DesignedTest.of_run(shown, test)):
+            self.file.set_test(used)
 
     def _failed(self, message: str) -> None:
         self._problem = message

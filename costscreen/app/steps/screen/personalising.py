@@ -20,7 +20,7 @@ from costscreen.app.widgets import (
     size_window,
 )
 from costscreen.app.widgets.plot import Plot
-from costscreen.cohort import Cohort
+from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import Progress
 from costscreen.methods.icare import IcareOptions
 from costscreen.validation.personalising import (

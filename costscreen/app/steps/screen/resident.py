@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from costscreen.api import Consultation, Explanation, Screened, consult
 from costscreen.app.jobs import Runner
 from costscreen.app.steps.screen.form import AnswerForm, answer_text
 from costscreen.app.steps.screen.gauge import RiskGauge
@@ -20,14 +21,10 @@ from costscreen.app.widgets import (
     row,
     shortened,
 )
-from costscreen.evidence.phrases import capitalised
-from costscreen.export import Screened
-from costscreen.export.words import amount, cost_words, percent, result_words
-from costscreen.methods.icare import IcareScreen
-from costscreen.records import Column
-from costscreen.records.words import counted
+from costscreen.common.phrases import amount, capitalised, cost_words, counted, percent
+from costscreen.records.column import Column
 from costscreen.screens import Result, ScreeningTest
-from costscreen.study.consulting import Consultation, Explanation, consult
+from costscreen.screens.wording import result_words
 
 if TYPE_CHECKING:
     from costscreen.app.steps.screen.contributions import ContributionsPlot
@@ -84,7 +81,7 @@ class ResidentPage(QWidget):
             self.form.set_features(test.features)
             self._answers.title.setText(_NEW)
         self._test, self.consultation = test, None
-        explains = isinstance(test.screen, IcareScreen)
+        explains = test.screen.advising is not None
         self._ranking_card.setVisible(explains)
         self._chart_card.setVisible(explains)
         self._rounds_card.setVisible(not explains)
@@ -102,7 +99,7 @@ class ResidentPage(QWidget):
         unanswered = screened.unanswered[person] | screened.unreadable[person]
         every = np.arange(len(unanswered))
         # iCARE uses every answer on the form, so it is given only those behind the list's result.
-        uses_all = isinstance(screened.test.screen, IcareScreen)
+        uses_all = screened.test.screen.advising
         unanswered |= ~np.isin(every, asked if uses_all else screened.test.screen.items)
         self.form.fill(screened.values[person], unanswered, asked.tolist())
         self._answers.title.setText(shortened(name, 27))

@@ -1,10 +1,10 @@
 """The held-out people in a 2x2 table, and every figure with its interval."""
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column, row, scrolling
-from costscreen.evidence.phrases import capitalised
-from costscreen.export.words import amount
+from costscreen.common.phrases import amount, capitalised
 
 _AS_COUNTED = (
     "These are the people as they were counted, each given a test that was designed without "

@@ -11,17 +11,17 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
+from costscreen.api import Chosen
 from costscreen.app.jobs import Runner
-from costscreen.app.session import Chosen, Session
+from costscreen.app.session import Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.theme import colours
 from costscreen.app.widgets import Card, Label, Picker, Placeholder, numbered, row, shortened
 from costscreen.app.widgets.plot import Plot
-from costscreen.cohort import Cohort
-from costscreen.common.arrays import Floats, Ints
+from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import Progress
+from costscreen.common.types import Floats, Ints
 from costscreen.screens import ScreeningTest
-from costscreen.study import UnsavedScreen
 from costscreen.validation.acquisition import (
     AcquisitionOrder,
     acquisition_order,
@@ -78,7 +78,7 @@ class AcquisitionPanel(Panel):
     def fill(self, chosen: Chosen) -> None:
         self._chosen = chosen
         original = chosen.choice.original
-        both = original is not None and not isinstance(original[1].test.screen, UnsavedScreen)
+        both = original is not None and original[1].test.screen.usable
         self.which.setVisible(both)
         self.which.setCurrentIndex(self.which.currentIndex() if both else 0)
         self._start()

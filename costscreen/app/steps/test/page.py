@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
+from costscreen.api import Chosen
 from costscreen.app.exporting import Exporter
-from costscreen.app.session import Chosen, Session
+from costscreen.app.session import Session
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.steps.test.accuracy import AccuracyPanel
 from costscreen.app.steps.test.acquisition import AcquisitionPanel
@@ -19,8 +20,8 @@ from costscreen.app.steps.test.pathway import PathwayPanel
 from costscreen.app.steps.test.rule import RulePanel
 from costscreen.app.steps.test.summary import SummaryPanel
 from costscreen.app.widgets import Placeholder, add_action, button
-from costscreen.export.words import cost_words
-from costscreen.validation import Run
+from costscreen.common.phrases import cost_words
+from costscreen.validation.finished import Run
 
 PANELS: tuple[type[Panel], ...] = (
     SummaryPanel,

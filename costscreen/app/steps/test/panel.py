@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 
 
 class Panel(QWidget):

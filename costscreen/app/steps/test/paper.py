@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.widgets import Banner
-from costscreen.export.scoring import is_score_card
 from costscreen.methods.staged import STAGED
-from costscreen.screens import StagedScore
-from costscreen.validation import MethodChoice, Settings
+from costscreen.validation.settings import MethodChoice, Settings
 
 _FEW_ROUNDS = 3
 
@@ -47,13 +46,14 @@ class PaperOffer(Banner):
 
 def _hindrances(chosen: Chosen) -> tuple[bool, bool]:
     """Whether another run could round its points, and whether one could cut its rounds."""
-    choice, screen = chosen.choice, chosen.choice.test.screen
-    if not isinstance(screen, StagedScore):
+    choice, screen = chosen.choice, chosen.choice.test.screen.printable
+    if screen is None:
         return False, False
+    form = screen.form(choice.test)
     staged = (choice.original[0] if choice.original else choice.curve).name == STAGED.name
     # The free items make a round of their own.
-    long = staged and len(screen.stages) > _FEW_ROUNDS + 1
-    return not (is_score_card(screen) or chosen.run.settings.score_cards), long
+    long = staged and len(form.rounds) > _FEW_ROUNDS + 1
+    return not (form.is_exact or chosen.run.settings.score_cards), long
 
 
 def _in_few_rounds(settings: Settings) -> tuple[MethodChoice, ...]:

@@ -5,13 +5,14 @@ import html
 import numpy as np
 import pyqtgraph as pg
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.theme import colours
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column, row
 from costscreen.app.widgets.plot import Plot, show_percentages
-from costscreen.export.words import amount, percent
-from costscreen.validation import Stop
+from costscreen.common.phrases import amount, percent
+from costscreen.validation.curve import Stop
 
 _MOST_BARS = 40
 _MOST_LABELLED_ROUNDS = 12

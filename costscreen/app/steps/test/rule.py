@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QHeaderView
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column
-from costscreen.export.points import points_table
-from costscreen.export.scoring import is_score_card
-from costscreen.export.words import amount
-from costscreen.export.words.rule import QUESTION_HEADINGS, question_rows
-from costscreen.screens import Flowchart, ScreeningTest, StagedScore
+from costscreen.common.phrases import amount
+from costscreen.report.description import Description
+from costscreen.screens.form import QUESTION_HEADINGS, Form
 
 _POINTS_ELSEWHERE = "Each answer's points are in the workbook, which adds them up."
 
@@ -36,21 +35,21 @@ class RulePanel(Panel):
         test = chosen.choice.test
         self.rule.setText(" ".join(chosen.words.rule))
         self._note.setText("The workbook has this as a form to print.")
-        if isinstance(test.screen, Flowchart):
-            self.steps.set_rows(QUESTION_HEADINGS, question_rows(test, test.screen))
+        form = test.screen.printable.form(test) if test.screen.printable else None
+        if form and not form.rounds:
+            self.steps.set_rows(QUESTION_HEADINGS, form.question_rows())
         else:
-            self._show_rounds(chosen)
+            self._show_rounds(chosen.words, _card_points(form))
         self._table.resizeColumnsToContents()
 
-    def _show_rounds(self, chosen: Chosen) -> None:
-        words, points = chosen.words, _card_points(chosen.choice.test)
+    def _show_rounds(self, words: Description, points: list[str]) -> None:
         rows: list[tuple[str, ...]] = []
         for each in words.rounds:
             cost = "Varies" if each.cost is None else amount(each.cost)
             for at, item in enumerate(each.items, 1):
-                first, last = at == 1, at == len(each.items)
+                start = (each.name, cost) if at == 1 else ("", "")
                 worth = points[len(rows)] if points else ""
-                rows.append((each.name * first, cost * first, item, worth, each.then * last))
+                rows.append((*start, item, worth, each.then if at == len(each.items) else ""))
         headings = ("When", f"Cost ({words.unit})", "Item", "Score for each answer", "Then")
         shown = 5 if points else 3
         self.steps.set_rows(headings[:shown], [row[:shown] for row in rows], numeric=(1,))
@@ -58,15 +57,12 @@ class RulePanel(Panel):
             self._note.setText(_POINTS_ELSEWHERE)
 
 
-def _card_points(test: ScreeningTest) -> list[str]:
+def _card_points(form: Form | None) -> list[str]:
     """Each item's answers and their points, in the order asked. Empty unless these are exact."""
-    screen = test.screen
-    if not isinstance(screen, StagedScore) or not is_score_card(screen):
-        return []
-    table = points_table(test, screen)
-    if not table.running:
+    if not (form and form.is_exact and form.has_running_total):
         return []
     return [
-        "  ·  ".join(f"{line.answer} → {amount(line.points[-1])}" for line in table.lines[item])
-        for item in screen.items
+        "  ·  ".join(f"{each.answer} → {amount(each.points[-1])}" for each in item.answers)
+        for scored in form.rounds
+        for item in scored.items
     ]

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QGridLayout
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Card, Label, ShareBar, clear, column, plain_tip, row, scrolling
-from costscreen.export.words import FigureLine, cost_words
-from costscreen.export.words.figures import per_100
+from costscreen.common.phrases import cost_words
+from costscreen.report.figures import FigureLine, per_100
 
 _HEADLINES = ("Sensitivity", "Specificity", "Balanced accuracy", "Mean cost a person")
 

@@ -8,7 +8,6 @@ from enum import IntEnum
 import numpy as np
 import pyarrow as pa
 
-from costscreen.export.new_records import MOST_CODED_ANSWERS
 from costscreen.export.workbook.formulas.reading import (
     UNKNOWN,
     UNREADABLE,
@@ -17,9 +16,11 @@ from costscreen.export.workbook.formulas.reading import (
     accepted_range,
     refused_codes,
 )
-from costscreen.export.workbook.formulas.tables import FAR, Cells, Tables, finite
+from costscreen.export.workbook.formulas.tables import CellRange, Tables
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
+from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Column
+from costscreen.records.column import ANY_OTHER
 from costscreen.records.expected import (
     HIGH_CODES,
     LOW_CODES,
@@ -28,8 +29,8 @@ from costscreen.records.expected import (
     same_unit_numbers,
 )
 from costscreen.records.numbers import read_numbers
-from costscreen.records.personal import ANY_OTHER
-from costscreen.stats.disclosure import FEWEST
+from costscreen.screening.new_records import MOST_CODED_ANSWERS
+from costscreen.screens.formulas import FAR, finite
 
 
 class Unlike(IntEnum):
@@ -85,7 +86,7 @@ class Comparison:
     def _value(self, label: str, formula: str) -> str:
         return self._checks.value(f"{label}: {self._column.name}", WholeArray(formula))
 
-    def _row(self, label: str, numbers: list[float]) -> Cells:
+    def _row(self, label: str, numbers: list[float]) -> CellRange:
         return self._checks.row(f"{label}: {self._column.name}", numbers)
 
     def _count(self, *numbers: object) -> str:

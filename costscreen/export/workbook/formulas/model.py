@@ -4,19 +4,18 @@ from dataclasses import dataclass
 
 from openpyxl import Workbook
 
-from costscreen.export.words import result_words
-from costscreen.export.workbook.formulas.flowchart import FlowchartFormulas
 from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE, Reader
-from costscreen.export.workbook.formulas.route import NEVER, Route
-from costscreen.export.workbook.formulas.staged import StagedFormulas
-from costscreen.export.workbook.formulas.tables import Cells, Tables, Workings
-from costscreen.screens import Flowchart, Result, ScreeningTest, StagedScore
+from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
+from costscreen.screens import Result, ScreeningTest
+from costscreen.screens.formulas import NEVER, Route
+from costscreen.screens.screen import PrintableScreen
+from costscreen.screens.wording import result_words
 
 _RESULTS = (Result.NEGATIVE, Result.POSITIVE, Result.INCOMPLETE)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PersonCells:
     """References to one person's workings."""
 
     route: Route
@@ -32,11 +31,11 @@ class Outcome:
     words: str
 
 
-class Model:
+class ModelFormulas:
     """Rows by item follow the order of the screen's `items`."""
 
-    def __init__(self, book: Workbook, test: ScreeningTest) -> None:
-        screen, items, costs = test.screen, test.screen.items, test.costs
+    def __init__(self, book: Workbook, test: ScreeningTest, screen: PrintableScreen) -> None:
+        items, costs = screen.items, test.costs
         self.tables = tables = Tables(book, "Model")
         self.columns = [test.features[item] for item in items]
         self.positions = range(len(items))
@@ -47,7 +46,7 @@ class Model:
         self._results = tables.row("Result", (result.name.lower() for result in _RESULTS))
         self._words = tables.row("In words", (result_words(test.target, r) for r in _RESULTS))
         self._prices = tables.row("Price", (costs.prices[item] for item in items))
-        self._groups: tuple[Cells, Cells] | None = None
+        self._groups: tuple[CellRange, CellRange] | None = None
         if groups := [group for group in costs.groups if set(group.members) & set(items)]:
             self._groups = (
                 tables.row("Group charge", (group.charge for group in groups)),
@@ -56,16 +55,11 @@ class Model:
                     ([int(item in group.members) for group in groups] for item in items),
                 ),
             )
-        self._screen: StagedFormulas | FlowchartFormulas
-        if isinstance(screen, Flowchart):
-            self._screen = FlowchartFormulas(tables, test, screen)
-        else:
-            assert isinstance(screen, StagedScore)
-            self._screen = StagedFormulas(tables, test, screen)
+        self._route = screen.formulas(test, tables)
         self.reader = Reader(tables, self.columns)
 
-    def administer(self, work: Workings, codes: Cells) -> Outcome:
-        route = self._screen.route(work, codes)
+    def administer(self, work: Workings, codes: CellRange) -> PersonCells:
+        route = self._route(work, codes)
         rounds, last = route.rounds, route.last_round
         unreadable = work.step("First unreadable", f"IFERROR(MATCH({UNREADABLE},{codes},0),0)")
         lacking = f"({codes}={NOT_ASKED})*({rounds}<={last})"
@@ -85,4 +79,4 @@ class Model:
         )
         result = work.step("Result", f"INDEX({self._results},1,{which})")
         words = work.step("In words", f"INDEX({self._words},1,{which})")
-        return Outcome(route, unreadable, waiting_at, items, cost, result, words)
+        return PersonCells(route, unreadable, waiting_at, items, cost, result, words)

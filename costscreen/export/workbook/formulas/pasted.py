@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from openpyxl import Workbook
 from openpyxl.workbook.defined_name import DefinedName
 
-from costscreen.cohort.profile import Profile
-from costscreen.export.new_records import with_usual
 from costscreen.export.workbook.formulas.comparing import Comparison, Unlike
-from costscreen.export.workbook.formulas.model import Model
+from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.formulas.reading import UNKNOWN, UNREADABLE, tidied
-from costscreen.export.workbook.formulas.tables import Cells, Tables, Workings
+from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
+from costscreen.privacy.profiles import Profile
 from costscreen.records import BLANK_ANSWER
 from costscreen.records.words import TICKS
+from costscreen.screening.new_records import with_usual
 
 # The headings are looked for in this many rows and columns.
 TOP_ROWS, MOST_COLUMNS = 10, 1000
@@ -23,7 +23,7 @@ class Pasted:
     """The checks on a paste. Rows by item follow the model's order."""
 
     def __init__(
-        self, book: Workbook, sheet: str, model: Model, id_heading: str, capacity: int
+        self, book: Workbook, sheet: str, model: ModelFormulas, id_heading: str, capacity: int
     ) -> None:
         # The whole sheet, so that deleting or moving rows and columns breaks no formula.
         book.defined_names["Pasted"] = DefinedName("Pasted", attr_text=f"'{sheet}'!$1:$1048576")
@@ -73,7 +73,9 @@ class Pasted:
         )
         self.too_long = self._checks.value("Too many rows", Formula(f"{beyond}>0"))
 
-    def codes(self, work: Workings, row: str, checked: str, profiles: Sequence[Profile]) -> Cells:
+    def codes(
+        self, work: Workings, row: str, checked: str, profiles: Sequence[Profile]
+    ) -> CellRange:
         """Add the steps that code each answer in the paste's row `row`.
 
         `checked` is the cell in which the analyst lists the columns that are right as they are.
@@ -125,7 +127,7 @@ class Pasted:
             ),
         )
 
-    def _yes_or_blank(self, rows: str, trusted: Cells) -> Cells:
+    def _yes_or_blank(self, rows: str, trusted: CellRange) -> CellRange:
         """1 for a column with many blanks and never a no, in which a blank may be a no."""
         checks = self._checks
         count = checks.value("Rows", Formula(f'COUNTIF({rows},">0")'))
@@ -147,7 +149,7 @@ class Pasted:
             ),
         )
 
-    def _empty_meanings(self, bodies: list[str]) -> Cells:
+    def _empty_meanings(self, bodies: list[str]) -> CellRange:
         """An empty cell is unknown, except among ticks, where it is no, or if it is an answer."""
         checks, columns, filled = self._checks, self._model.columns, self.filled
         may_tick = [column.kind == "yes_no" and not column.blank_answer for column in columns]

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from costscreen.evidence.phrases import answer_names
-from costscreen.export.workbook.formulas.tables import FAR, Cells, Tables, Workings, finite
+from costscreen.common.phrases import number_text
+from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Value
 from costscreen.records import BLANK_ANSWER, Column
 from costscreen.records.answers import Answers
-from costscreen.records.cells import Cells as TextCells
+from costscreen.records.cells import Cells
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.expected import HIGH_CODES, LOW_CODES, plausible_numbers
-from costscreen.records.numbers import number_text
 from costscreen.records.table import Notation
 from costscreen.records.words import BLANKS, NO, OPPOSITES, YES
+from costscreen.screens.formulas import FAR, finite
+from costscreen.screens.wording import answer_names
 
 # A coded answer is a number, or one of these as a formula writes it.
 UNKNOWN, UNREADABLE, NOT_ASKED = '"unknown"', '"unreadable"', '"not asked"'
@@ -39,8 +40,8 @@ def tidy(text: str) -> str:
 class Spellings:
     """Two rows. The first entry has no spelling, and is the meaning of any other text."""
 
-    texts: Cells
-    meanings: Cells
+    texts: CellRange
+    meanings: CellRange
     listed: frozenset[str]
 
     def found(self, said: str) -> str:
@@ -62,7 +63,7 @@ class Reader:
     def __init__(self, model: Tables, columns: list[Column]) -> None:
         # A choice from "all that apply" has a column of its own here, as on a form.
         self._model, self._columns = model, [replace(column, choice_in=()) for column in columns]
-        self._rows: dict[tuple[Value, ...], Cells] = {}
+        self._rows: dict[tuple[Value, ...], CellRange] = {}
         self.spellings: list[Spellings] = []
         for column in self._columns:
             table = _spellings(column)
@@ -120,7 +121,7 @@ class Reader:
         is_other = f"AND(ISNUMBER({number}),{number}>{above},{number}<={up_to})"
         return work.step(column.name, f"IF({is_other},ROUND({number}*{factor},6),{number})")
 
-    def _row(self, label: str, values: tuple[Value, ...]) -> Cells:
+    def _row(self, label: str, values: tuple[Value, ...]) -> CellRange:
         """Items share a row where they can."""
         if values not in self._rows:
             self._rows[values] = self._model.row(label, values)
@@ -128,7 +129,7 @@ class Reader:
 
 
 def _coded(column: Column, texts: list[str]) -> CodedColumn:
-    answers = Answers(TextCells.of(texts), Notation())
+    answers = Answers(Cells.of(texts), Notation())
     return code_column(column, answers, "", np.arange(len(texts)), part_filled=True)
 
 

@@ -9,18 +9,10 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from costscreen.export.workbook.styles import Formula, Value, put
 
-# Stands for a bound that no number passes.
-FAR = 1e300
-
-
-def finite(bound: float) -> float:
-    """A sheet has no infinity."""
-    return float(min(max(bound, -FAR), FAR))
-
 
 @dataclass(frozen=True)
-class Cells:
-    """A block of cells. In a formula it is its reference, and indexing it gives a column's."""
+class CellRange:
+    """An `Address`."""
 
     first_column: int
     width: int
@@ -45,21 +37,21 @@ class Tables:
         self._sheet.sheet_state = "hidden"
         self._sheet.column_dimensions["A"].width = 40
 
-    def matrix(self, labels: Sequence[str], rows: Iterable[Sequence[Value]]) -> Cells:
+    def matrix(self, labels: Sequence[str], rows: Iterable[Sequence[Value]]) -> CellRange:
         top, width = self._row + 1, 0
         for label, values in zip(labels, rows, strict=True):
             self._row, width = self._row + 1, len(values)
             for column, value in enumerate((label, *values), 1):
                 put(self._sheet, self._row, column, value)
-        return Cells(2, width, f"${top}", f"${self._row}", self._sheet.title)
+        return CellRange(2, width, f"${top}", f"${self._row}", self._sheet.title)
 
-    def row(self, label: str, values: Iterable[Value]) -> Cells:
+    def row(self, label: str, values: Iterable[Value]) -> CellRange:
         return self.matrix([label], [list(values)])
 
     def value(self, label: str, value: Value) -> str:
         return self.row(label, [value])[0]
 
-    def name(self, name: str, cells: Cells) -> None:
+    def name(self, name: str, cells: CellRange) -> None:
         self._book.defined_names[name] = DefinedName(name, attr_text=str(cells))
 
 
@@ -78,14 +70,14 @@ class Workings:
     def step(self, label: str, formula: str) -> str:
         return self.steps([label], [formula])[0]
 
-    def steps(self, labels: Iterable[str], formulas: Iterable[str]) -> Cells:
+    def steps(self, labels: Iterable[str], formulas: Iterable[str]) -> CellRange:
         first = self._column + 1
         for label, formula in zip(labels, formulas, strict=True):
             self._column += 1
             guarded = f'IF({self.only_if},{formula},"")' if self.only_if else formula
             put(self._sheet, 1, self._column, label)
             put(self._sheet, self.ROW, self._column, Formula(guarded))
-        return Cells(first, self._column - first + 1, str(self.ROW), str(self.ROW))
+        return CellRange(first, self._column - first + 1, str(self.ROW), str(self.ROW))
 
     def everyone(self, step: str, rows: int) -> str:
         """A step's cells once it is filled down, as another sheet refers to them."""

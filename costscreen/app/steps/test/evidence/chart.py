@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 
 from costscreen.app.theme import colours
 from costscreen.app.widgets.plot import Plot, percent_ticks
-from costscreen.evidence.blocks import Axis, Chart, Series
+from costscreen.common.sections import Axis, Chart, Series
 
 _HEIGHT, _PICTURE_HEIGHT, _ROW_HEIGHT = 330, 230, 22
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from costscreen.api.checking import check_new_records
+from costscreen.api import Checked, SavedScreen, check, load_records, load_saved_screen, write_check
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
@@ -22,13 +22,11 @@ from costscreen.app.widgets import (
     size_window,
 )
 from costscreen.app.widgets.questions import Questions
-from costscreen.cohort import Outcome, outcome_classes
+from costscreen.cohort.outcome import Outcome, outcome_classes
 from costscreen.common.doubts import OpenQuestions
 from costscreen.common.errors import InputError
-from costscreen.common.progress import Progress
-from costscreen.export import SavedScreen, load_saved_screen
-from costscreen.export.checking import Checked, write_check
-from costscreen.records import read_records
+from costscreen.common.progress import Progress, ProgressOnly
+from costscreen.records.plan import ImportPlan, Source
 
 _AS_DESIGNED, _NO_OUTCOME = "As when the test was designed", "None: check cost and drift only"
 _PURPOSE = "Give a test next year's records, or another home's, and see whether it still holds."
@@ -45,7 +43,7 @@ class CheckDialog(QDialog):
         chosen = session.chosen
         self._saved = SavedScreen(chosen.choice.test, chosen.evidence) if chosen else None
         self._read: _Read | None = None
-        self._inputs: list[str | Path] = [*session.source_paths]
+        self._inputs = session.study.source_paths
         self.checked: Checked | None = None
         self._opening, self._reading, self._checking, self._saving = (
             Runner(self) for _ in range(4)
@@ -76,6 +74,7 @@ class CheckDialog(QDialog):
 
     def _open_test(self) -> None:
         if path := dialogs.file_to_open(self, "Open a saved test", "Saved tests (*.json)"):
+            self._inputs.append(str(path))
             self._test_name.setText(path.name)
             self._take_test(None)
             self._opening.start(
@@ -84,7 +83,6 @@ class CheckDialog(QDialog):
 
     def _open_records(self) -> None:
         if path := dialogs.table_to_open(self, "Choose the new records"):
-            self._inputs.append(path)
             self._records_name.setText(path.name)
             self._take_records(None)
             self.banner.say(f"Reading {path.name}…")
@@ -114,12 +112,18 @@ class CheckDialog(QDialog):
         records, outcomes = self._read
         outcome = outcomes[at - 2] if at >= 2 else None
         self.banner.say("Checking…")
-        answering = self.questions.answering
+        answers = self.questions.answers
 
         def work(progress: Progress) -> Checked | OpenQuestions:
             try:
-                return check_new_records(
-                    saved, records, answering, outcome, None, at != 1, None, progress
+                return check(
+                    saved,
+                    records,
+                    outcome=outcome.column if outcome else None,
+                    positive=outcome.positive if outcome else (),
+                    no_outcome=at == 1,
+                    answers=answers,
+                    watcher=ProgressOnly(progress),
                 )
             except OpenQuestions as questions:
                 return questions
@@ -142,7 +146,9 @@ class CheckDialog(QDialog):
         checked, kinds = self.checked, "PDF report (*.pdf);;Excel workbook (*.xlsx)"
         title, refuse = "Save the findings", self.banner.show_error
         if checked and (
-            path := dialogs.output_file(self, title, "check.pdf", kinds, refuse, self._inputs)
+            path := dialogs.output_file(
+                self, title, "check.pdf", kinds, refuse, [*self._inputs, *checked.inputs]
+            )
         ):
             self._saving.start(
                 lambda progress: write_check(checked, path, overwrite=True),
@@ -152,7 +158,7 @@ class CheckDialog(QDialog):
 
 
 def _read(path: Path, progress: Progress) -> _Read:
-    records, outcomes = read_records(path, progress), []
+    records, outcomes = load_records(ImportPlan(Source(str(path))), progress), []
     for name in (each.name for each in records.columns):
         with suppress(InputError):
             outcomes += [Outcome(name, (answer,)) for answer in outcome_classes(records, name)]

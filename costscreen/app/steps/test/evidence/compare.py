@@ -6,17 +6,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from costscreen.api import Chosen
 from costscreen.app.jobs import Runner
-from costscreen.app.session import Chosen, Session
+from costscreen.app.session import Session
 from costscreen.app.steps.design.runs import run_choices
 from costscreen.app.steps.test.evidence.view import SectionsView
 from costscreen.app.steps.test.panel import Panel
 from costscreen.app.widgets import Banner, Label, Picker, column, numbered, row
 from costscreen.common.errors import InputError
-from costscreen.evidence.comparison import Entrant, comparison_of
-from costscreen.evidence.phrases import cost_words
-from costscreen.study import Study
-from costscreen.validation import Curve, Point, Run
+from costscreen.common.phrases import cost_words
+from costscreen.report.sections.comparison import Entrant, comparison_of
+from costscreen.study.study import Study
+from costscreen.validation.curve import Curve, Point
+from costscreen.validation.finished import Run
 
 
 class ComparePanel(Panel):

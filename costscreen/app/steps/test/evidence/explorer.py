@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 from costscreen.app.steps.test.evidence.chart import ChartPlot
 from costscreen.app.theme import colours
 from costscreen.app.widgets import Label, column, row
-from costscreen.evidence.blocks import Chart
-from costscreen.evidence.cutoffs import exploration_sentence
+from costscreen.common.sections import Chart
+from costscreen.report.sections.cutoffs import exploration_sentence
 from costscreen.stats.roc import Roc
 
 _PERCENTS = np.arange(1, 100)

@@ -7,7 +7,7 @@ from costscreen.app.session import Session
 from costscreen.app.widgets import Banner, Label, Picker, button, column, row
 from costscreen.cohort.sheet import Use
 from costscreen.records.words import Headings
-from costscreen.validation import Run
+from costscreen.validation.finished import Run
 
 
 class ForcingBar(QWidget):

@@ -5,7 +5,8 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from costscreen.app.session import Chosen, Session
+from costscreen.api import Chosen
+from costscreen.app.session import Session
 from costscreen.app.steps.test.evidence.chart import ChartPlot
 from costscreen.app.steps.test.evidence.explorer import RocExplorer
 from costscreen.app.steps.test.evidence.forcing import ForcingBar
@@ -20,12 +21,12 @@ from costscreen.app.widgets import (
     plain_caption,
     row,
 )
-from costscreen.evidence.benefit import benefit_section
-from costscreen.evidence.cutoffs import cutoffs_section
-from costscreen.evidence.items import items_section
-from costscreen.evidence.practice import practice_section
-from costscreen.evidence.sections import SECTIONS
-from costscreen.evidence.subgroups import subgroups_section
+from costscreen.report.sections import SECTIONS
+from costscreen.report.sections.benefit import benefit_section
+from costscreen.report.sections.cutoffs import cutoffs_section
+from costscreen.report.sections.items import items_section
+from costscreen.report.sections.practice import practice_section
+from costscreen.report.sections.subgroups import subgroups_section
 
 
 class EvidencePanel(Panel):

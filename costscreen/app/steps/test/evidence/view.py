@@ -17,7 +17,7 @@ from costscreen.app.widgets import (
     row,
     scrolling,
 )
-from costscreen.evidence.blocks import Chart, Section, Table
+from costscreen.common.sections import Chart, Section, TextTable
 
 _MOST_ROWS_IN_VIEW = 14
 # In pixels.
@@ -50,7 +50,7 @@ class SectionsView(QWidget):
                 card = _chart_card(block, draw(block))
                 beside = row((card, 1), spacing=10)
                 self._cards.addLayout(beside)
-            elif isinstance(block, Table):
+            elif isinstance(block, TextTable):
                 view = _Table(block)
                 card = _table_card(block, view)
                 if beside and sum(view.needs) <= _ROOM_BESIDE_A_PLOT:
@@ -72,7 +72,7 @@ def _chart_card(chart: Chart, drawn: QWidget) -> Card:
     return card
 
 
-def _table_card(table: Table, view: "_Table") -> Card:
+def _table_card(table: TextTable, view: "_Table") -> Card:
     card = Card(table.title, view, None)
     card.top.addWidget(button("Copy", view.copy_all, "link"))
     return card
@@ -81,7 +81,7 @@ def _table_card(table: Table, view: "_Table") -> Card:
 class _Table(TableView):
     """As tall as its rows, up to a point, with any spare width shared among the columns."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TextTable) -> None:
         super().__init__(name=table.title)
         model, rows = RowsModel(self), self.verticalHeader()
         model.set_rows(table.headings, table.rows, table.figures)

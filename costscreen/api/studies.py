@@ -1,0 +1,120 @@
+"""Jobs on a saved study: run it again, or export its test with no run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from costscreen.api.reading import FilePath
+from costscreen.api.result import Design, Outputs, run_reviewed, run_to_end
+from costscreen.common.doubts import Answering
+from costscreen.common.errors import InputError
+from costscreen.common.progress import ProgressOnly, Watcher
+from costscreen.records import ImportPlan
+from costscreen.review import review
+from costscreen.study import Study, check_sources, load_records, load_tables, open_study, relink
+from costscreen.validation import Run
+
+
+def repeat(
+    study_file: FilePath,
+    *,
+    run: int | None = None,
+    records: FilePath | None = None,
+    accept_changes: bool = False,
+    answers: Mapping[str, str] | None = None,
+    accept_suggestions: bool = False,
+    out: FilePath | None = None,
+    save_study: FilePath | None = None,
+    overwrite: bool = False,
+    watcher: Watcher | None = None,
+) -> Design:
+    """Repeat the run on show, or run number `run`, from 1. A stale study runs as it now stands.
+
+    `records` says where the main file is now. A file whose content has changed is refused unless
+    `accept_changes` is set.
+    """
+    watcher, file = watcher or ProgressOnly(), Path(study_file)
+    study = _to_repeat(open_study(file), file, run)
+    study = _relinked(study, file, records, accept_changes, watcher)
+    before, plan = study.current, _plan(study, file)
+    outputs = Outputs(out, save_study, overwrite)
+    outputs.check([file, *(each.path for each in plan.sources)])
+    outputs.check_study(study)
+    tables = load_tables(plan, partial(watcher.progress, "Reading"))
+    if before is None or study.stale:
+        if before:
+            watcher.note("The records or settings differ from the last run's, so results may too.")
+        answering = Answering(answers or {}, accept_suggestions)
+        return outputs.write(run_reviewed(review(study.inputs, tables, answering), watcher))
+    # A repeat is exact, so a question that the saved run never met is only pointed out.
+    for doubt in review(before.inputs, tables).settled.open:
+        watcher.note(f"Not asked of the saved run: {doubt.asks} Answer it in the window.")
+    typed = load_records(plan, tables=tables)
+    # The budget at the time is a point on the curves; today's only chooses among the points.
+    by_hand = before.picked if before.picked and before.picked.for_goal is None else None
+    finished = run_to_end(before.inputs, typed, watcher, by_hand)
+    if finished.study.inputs != study.inputs:
+        finished = Design.of(replace(finished.study, inputs=study.inputs), finished.notes)
+    watcher.note(_comparison(before.run, finished.run))
+    return outputs.write(finished)
+
+
+def export_study(study_file: FilePath, out: FilePath, overwrite: bool = False) -> Design:
+    """Its records need not be there."""
+    design = Design.of(open_study(study_file))
+    edited = "The study was edited after this run. These are the results from before the edit."
+    notes = (edited,) if design.study.stale else ()
+    return replace(design, notes=notes, files=design.export(out, overwrite))
+
+
+def _to_repeat(study: Study, file: Path, run: int | None) -> Study:
+    if run is None:
+        return study
+    if not 1 <= run <= len(study.runs):
+        raise InputError(f"{file.name} has no run {run}: it holds {len(study.runs)}, from 1.")
+    return replace(study, inputs=study.runs[run - 1].inputs, shown=run - 1)
+
+
+def _plan(study: Study, file: Path) -> ImportPlan:
+    if study.inputs.plan is None:
+        raise InputError(f"{file.name} has no records yet. Open it in the window and choose some.")
+    return study.inputs.plan
+
+
+def _relinked(
+    study: Study, file: Path, records: FilePath | None, accept_changes: bool, watcher: Watcher
+) -> Study:
+    plan = _plan(study, file)
+    needed = {source.path for source in plan.sources}
+    hints = {} if records is None else {plan.source.path: Path(records)}
+    for status in check_sources(study, file, hints):
+        if status.path not in needed or status.state == "same":
+            continue
+        if status.found is None:
+            raise InputError(
+                f"{hints.get(status.path, status.path)}, which {file.name} needs, was not found. "
+                "Put it beside the study, or say where the records are (--records)."
+            )
+        if status.state == "changed" and not accept_changes:
+            raise InputError(
+                f"{status.found} differs from the file that {file.name} was made from. Choose the "
+                "original (--records), or run on this one (--accept-changes)."
+            )
+        watcher.note(f"Using {status.found}, which has {status.state}.")
+        study = relink(study, status.path, status.found)
+    return study
+
+
+def _comparison(saved: Run, again: Run) -> str:
+    def figures(run: Run) -> list[object]:
+        # A cancelled run saved only some of its curves.
+        curves = (run.curve(curve.name) for curve in saved.curves)
+        return [curve and repr([point.figures for point in curve.points]) for curve in curves]
+
+    if figures(saved) == figures(again):
+        return "Every saved figure was repeated exactly."
+    return (
+        f"The figures differ from the saved ones, which costscreen {saved.version} made on "
+        f"{saved.finished[:10]}. Another version or another kind of computer can do that."
+    )

@@ -1,0 +1,1 @@
+"""The test and its evidence as words, tables and charts, for any medium to lay out."""

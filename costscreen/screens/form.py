@@ -1,0 +1,125 @@
+"""A test as a form for a pen, for any medium to lay out. It has rounds to score, or questions."""
+
+from dataclasses import dataclass
+
+from costscreen.cohort.cohort import Target
+from costscreen.common.phrases import amount
+from costscreen.records import Column
+from costscreen.screens.wording import Result, result_words
+
+QUESTION_HEADINGS = ("", "Question", "Yes", "No", "Unknown")
+TIMES = "\u00d7"
+
+
+@dataclass(frozen=True)
+class Gate:
+    """What to do with the total of the points after a stage."""
+
+    # Stop at or below `below`, and at or above `above`.
+    below: float | None
+    above: float | None
+    # Whoever stops here is positive at or above this.
+    cut: float
+
+    @property
+    def plain(self) -> bool:
+        """Whether each low stop is negative and each high stop positive."""
+        return (self.below is None or self.below < self.cut) and (
+            self.above is None or self.above >= self.cut
+        )
+
+    def words(self, target: Target, last: bool) -> str:
+        positive, negative = (result_words(target, r) for r in (Result.POSITIVE, Result.NEGATIVE))
+        decision = f"{amount(self.cut)} or more: {positive}. Less: {negative}."
+        if last:
+            return f"Total {decision}"
+        sides = ((self.below, "less", negative), (self.above, "more", positive))
+        stops = [
+            (f"{amount(bound)} or {side}", result)
+            for bound, side, result in sides
+            if bound is not None
+        ]
+        if not stops:
+            return "Go on to the next round."
+        if not self.plain:
+            return f"Stop at {', or at '.join(total for total, _ in stops)}. Then {decision}"
+        return " ".join(f"Stop at {total}: {result}." for total, result in stops)
+
+
+@dataclass(frozen=True)
+class ScoredAnswer:
+    answer: str
+    # In each round.
+    points: tuple[float, ...]
+    # Where set, the points are for each unit of a number that is held between these two.
+    held: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class ScoredItem:
+    title: str
+    # The last is for an unknown answer.
+    answers: tuple[ScoredAnswer, ...]
+
+
+@dataclass(frozen=True)
+class ScoredRound:
+    name: str
+    items: tuple[ScoredItem, ...]
+    gate: Gate
+    # A total further than this from a bound is on the same side of it as the unrounded score.
+    doubt: int = 0
+
+
+@dataclass(frozen=True)
+class Way:
+    """Where an answer leads: to another question, or to a result."""
+
+    words: str
+    result: Result | None = None
+
+
+@dataclass(frozen=True)
+class NumberedQuestion:
+    number: int
+    words: str
+    # The most questions that come before it.
+    depth: int
+    # For yes, no and unknown.
+    ways: tuple[Way, Way, Way]
+
+
+@dataclass(frozen=True)
+class Form:
+    instructions: str
+    rounds: tuple[ScoredRound, ...] = ()
+    # What to collect before the questions.
+    first: tuple[Column, ...] = ()
+    questions: tuple[NumberedQuestion, ...] = ()
+    # Everyone's result, where there is neither a round nor a question.
+    only_way: Way | None = None
+
+    @property
+    def has_running_total(self) -> bool:
+        """Whether each answer keeps its points in later rounds."""
+        return all(
+            len(set(answer.points[at:])) == 1
+            for at, each in enumerate(self.rounds)
+            for item in each.items
+            for answer in item.answers
+        )
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(each.doubt for each in self.rounds)
+
+    def question_rows(self) -> tuple[tuple[str, ...], ...]:
+        """Under QUESTION_HEADINGS."""
+        rows: list[tuple[str, ...]] = [("First", column.title, "", "", "") for column in self.first]
+        rows += [
+            (str(each.number), each.words, *(way.words for way in each.ways))
+            for each in self.questions
+        ]
+        if self.only_way:
+            rows.append(("", self.only_way.words, "", "", ""))
+        return tuple(rows)
