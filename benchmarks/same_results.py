@@ -37,7 +37,8 @@ OF_CLEVELAND = {
 }
 # The rows below these repeat the last of them.
 ROWS = {"Results": 15, "Results workings": 4}
-DATE = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:+]+)?")
+# Dates, and the fingerprint of the example's workbook, which holds one.
+VARIES = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:+]+)?|[0-9a-f]{64}")
 
 
 def cases():
@@ -94,7 +95,7 @@ def compare(folder: Path, words: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             found = results(name, design)
         for part, text in found.items():
-            kept, text = folder / f"{name}.{part}.txt", DATE.sub("DATE", text)
+            kept, text = folder / f"{name}.{part}.txt", VARIES.sub("VARIES", text)
             if not kept.exists():
                 kept.write_text(text, "utf-8")
             elif (before := kept.read_text("utf-8").splitlines()) != text.splitlines():

@@ -13,10 +13,10 @@ from costscreen.cohort.people import People
 from costscreen.common.doubts import Answering, Doubt, OpenQuestions, Reply, Settled, settle
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress
+from costscreen.common.words import Headings
 from costscreen.records import Column, ImportPlan, Join, Records, fold, sheet_names
 from costscreen.records.forms import with_side_rows_completed
 from costscreen.records.saved_coding import headings_read, refuse_absent
-from costscreen.records.words import Headings
 from costscreen.review import review_new_records
 from costscreen.screening.new_records import NewRecords, compare_with_design
 from costscreen.screening.screen_file import load_saved_screen

@@ -16,7 +16,6 @@ from costscreen.common.overwriting import check_outputs
 from costscreen.common.progress import Watcher
 from costscreen.common.sections import Section
 from costscreen.export.folder import curve_csv, export_choice, exported_files
-from costscreen.privacy.redaction import redacted_reasons
 from costscreen.records import Records
 from costscreen.report.description import Description, describe, describe_choice
 from costscreen.report.evidence import evidence_of
@@ -35,6 +34,7 @@ from costscreen.study import (
     run_inputs,
     save_study,
 )
+from costscreen.study.redacted_plan import redacted_reasons
 from costscreen.study.saving import check_study_file
 from costscreen.validation import Choice, Run
 

@@ -25,10 +25,10 @@ from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.types import Floats, Ints
-from costscreen.privacy.rare_answers import without_personal
 from costscreen.records import Records
 from costscreen.records.coding import with_blank_answer
 from costscreen.records.expected import with_seen
+from costscreen.records.personal_answers import without_personal
 
 COPIES = "copy of another row"
 NO_OUTCOME = "no outcome"

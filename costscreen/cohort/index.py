@@ -12,10 +12,10 @@ from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress
 from costscreen.common.types import Floats, Ints
+from costscreen.common.words import find_answers
 from costscreen.records import Column, Records
 from costscreen.records.coding import only_says_yes
 from costscreen.records.scales import worse_end
-from costscreen.records.words import find_answers
 
 MOST_MISSING = 0.2
 # (name, highest index in the band)

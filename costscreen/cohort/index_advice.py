@@ -10,8 +10,8 @@ from costscreen.cohort.index import FrailtyIndex, score_deficits
 from costscreen.cohort.question import Question
 from costscreen.common.phrases import listed
 from costscreen.common.types import Floats
+from costscreen.common.words import plain
 from costscreen.records import Records
-from costscreen.records.words import plain
 
 _FEWEST_DEFICITS = 30
 _NEAR_COPY = 0.95

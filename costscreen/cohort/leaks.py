@@ -11,8 +11,8 @@ import pandas as pd
 
 from costscreen.common.progress import Progress, no_progress
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.common.words import plain
 from costscreen.records import BLANK_ANSWER, Column
-from costscreen.records.words import plain
 
 # An honest predictor may split a handful of cases from the rest without a miss, but not this many.
 _FEWEST_TO_PROVE = 20

@@ -11,8 +11,8 @@ from costscreen.cohort.presets import Item, Preset, all_presets, preset_named
 from costscreen.cohort.sheet import CostSheet, default_cost_sheet
 from costscreen.common.errors import InputError
 from costscreen.common.files import open_to_read, write_file
+from costscreen.common.words import plain
 from costscreen.records import Column, Records, fold
-from costscreen.records.words import plain
 
 _VERSION = 1
 

@@ -8,9 +8,9 @@ from costscreen.cohort.cohort import Target
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed, number_text
 from costscreen.common.types import Floats, Ints
-from costscreen.privacy.rare_answers import personal_among
+from costscreen.common.words import find_answers, plain, yes_or_no
 from costscreen.records import Column, Records
-from costscreen.records.words import find_answers, plain, yes_or_no
+from costscreen.records.personal_answers import personal_in
 
 MOST_CLASSES = 20
 RARE_CLASS = "rare answer"
@@ -73,7 +73,7 @@ def label_by_column(records: Records, outcome: Outcome) -> tuple[Target, Ints]:
     # The two sides of an outcome, the steps of a scale and what the analyst named are no names.
     unreviewed = len(classes) > 2 and column.kind != "ordered" and not column.instrument
     others = [name for name, is_positive in zip(classes, positive, strict=True) if not is_positive]
-    personal = personal_among(records, others if unreviewed else ())
+    personal = personal_in(records, others if unreviewed else ())
     classes = tuple(f"{RARE_CLASS} {at}" if c in personal else c for at, c in enumerate(classes, 1))
     target = Target(column.title, classes, positive, *_names(column, classes, positive))
     return target, np.where(codes < 0, -1, np.searchsorted(present, codes))

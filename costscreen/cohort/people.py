@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from costscreen.common.types import Ints
+from costscreen.common.words import plain
 from costscreen.records import Records
 from costscreen.records.records import first_rows, person_numbers
-from costscreen.records.words import plain
 
 _RESIDENT_NUMBER = re.compile(
     r"(res|resident|patient|pat|pt|client|person|participant|u?subj|subject|respondent|consumer"

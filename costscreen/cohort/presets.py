@@ -11,8 +11,8 @@ from costscreen.cohort.sheet import Use
 from costscreen.common.errors import InputError
 from costscreen.common.folders import resource_path
 from costscreen.common.phrases import listed
+from costscreen.common.words import plain, yes_or_no
 from costscreen.records import Column, Kind, Records, fold
-from costscreen.records.words import plain, yes_or_no
 
 # A few slips do not stop a column from being recognised: reading it then reports them.
 _FITTING_SHARE = 0.9

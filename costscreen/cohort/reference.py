@@ -6,9 +6,9 @@ from costscreen.cohort.index import FrailtyIndex
 from costscreen.cohort.outcome import Outcome
 from costscreen.cohort.people import People
 from costscreen.cohort.question import Question
-from costscreen.privacy.rare_answers import without_personal
 from costscreen.records import Column, Records
 from costscreen.records.column import ANY_OTHER
+from costscreen.records.personal_answers import without_personal
 
 
 @dataclass(frozen=True)

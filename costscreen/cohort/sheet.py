@@ -8,8 +8,8 @@ from typing import Any, Literal
 from costscreen.cohort.costs import Costs, Group
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
+from costscreen.common.words import UNKNOWN, fold
 from costscreen.records import Records
-from costscreen.records.words import UNKNOWN, fold
 
 Use = Literal["", "always", "never"]
 

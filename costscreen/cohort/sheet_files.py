@@ -20,8 +20,8 @@ from costscreen.cohort.sheet import (
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed, rows_named
 from costscreen.common.spreadsheets import Rows, unguarded, write_table
+from costscreen.common.words import plain, yes_or_no
 from costscreen.records import Source, Table, fold, read_table
-from costscreen.records.words import plain, yes_or_no
 
 _HEADINGS = ("feature", "cost", "group", "group_cost", "deficit", "use")
 # Written only where they have something to say.

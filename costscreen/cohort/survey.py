@@ -7,8 +7,8 @@ import numpy as np
 from costscreen.cohort.sheet import SURVEY_COSTS
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
+from costscreen.common.words import BLANKS, plain
 from costscreen.records import Source, fold, read_table
-from costscreen.records.words import BLANKS, plain
 
 _STEMS = dict(zip(SURVEY_COSTS, ("demograph", "questionnaire", "exam", "lab"), strict=True))
 

@@ -1,1 +1,1 @@
-"""Every rule about what may leave the records: identifiers, names, small counts, redaction."""
+"""Every rule about what may leave the records, on plain values. Other packages apply them."""

@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.types import Floats, Ints
-from costscreen.records.cells import matches
-from costscreen.records.words import heading_words
+from costscreen.common.words import heading_words, matches
 
 _WHO = (
     "res|resident|pat|patient|pt|client|consumer|person|participant|u?subj|subject|respondent|member|"

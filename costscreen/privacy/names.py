@@ -9,7 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 from costscreen.common.folders import resource_path
-from costscreen.records.words import heading_words
+from costscreen.common.words import heading_words
 
 _TITLES = frozenset(
     "mr mrs ms miss mx dr doctor prof professor sr sister nurse matron rn sir dame rev fr".split()  # noqa: SIM905

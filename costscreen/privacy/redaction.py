@@ -1,198 +1,51 @@
-"""Keep what could point to a resident out of a saved study.
+"""Secrets that only someone who has the records can work out.
 
-A filter or a missing code can name one, so a saved plan holds a token in its place. A token is a
-hash keyed on the records' content: with the records it gives the value back, and without them even
-a short resident's number cannot be guessed from it. The same key orders the held-out rows.
+A saved study holds a token in place of a value that could name a resident. A token is a hash keyed
+on the records' content: with the records it gives the value back, and without them even a short
+resident's number cannot be guessed from it. The same key shuffles the held-out rows.
 """
 
 import hashlib
 import hmac
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
 import numpy as np
-import pyarrow as pa
 
-from costscreen.common.errors import InputError
 from costscreen.common.types import Ints
-from costscreen.privacy.names import is_name
-from costscreen.privacy.rare_answers import may_identify, personal_among, pooled, quoted_by
-from costscreen.records import Column, ImportPlan, Records, RowFilter, Table, fold
-from costscreen.records.cells import Cells
-from costscreen.records.records import key_texts, person_numbers
-from costscreen.records.rows import UNQUOTED
 
 _TOKEN = "withheld:"
 # For a value that could not be compared with the records when the study was saved.
-_LOST = f"{_TOKEN}lost"
-
-Values = tuple[str, ...]
-# (reason, rows)
-LeftOut = tuple[tuple[str, int], ...]
+LOST_TOKEN = f"{_TOKEN}lost"
 # Far more cells than anyone could guess, and few enough to hash at once.
-_KEY_ROWS = 200
+KEY_ROWS = 200
 
 
-class Tokens:
-    """`records` are the plan's records before any row is left out."""
-
-    def __init__(self, tables: Sequence[Table], records: Records) -> None:
-        self.records = records
-        self._key = content_key(cells for table in tables for cells in table.cells)
-        self._prefix = f"{_TOKEN}{self._hash('')[:8]}:"
-
-    def redact(self, column: str, values: Values) -> Values:
-        tokens = self._tokens(values)
-        return tuple(v if _is_token(v) else t for v, t in zip(values, tokens, strict=True))
-
-    def reveal(self, column: str, values: Values) -> Values:
-        """A token that matches no cell stays as it is, and so matches none again."""
-        if not any(map(_is_token, values)) or column not in self.records:
-            return values
-        if any(map(self.is_foreign, values)):
-            raise InputError(
-                f'A filter or missing code on "{column}" named residents. A study does not keep '
-                f"such values, and can find them again only in the very same {self.records.name}. "
-                "Remove that filter or code, and enter it again."
-            )
-        texts = self.records.coded(column).cells.texts.to_pylist()[1:]
-        found = dict(zip(self._tokens(texts), texts, strict=True))
-        return tuple(found.get(value, value) for value in values)
-
-    def is_foreign(self, value: str) -> bool:
-        """Whether it is a token that these records cannot give back."""
-        return _is_token(value) and not value.startswith(self._prefix)
-
-    def _tokens(self, values: Sequence[str]) -> list[str]:
-        plain = key_texts(pa.array([value.strip() for value in values], pa.string()))
-        return [self._prefix + self._hash(text) for text in plain.to_pylist()]
-
-    def _hash(self, text: str) -> str:
-        return hmac.digest(self._key, text.encode(), "sha256")[:10].hex()
-
-
-def identifying(plan: ImportPlan, id_column: str | None, columns: Sequence[Column]) -> set[str]:
-    """The folded names of the columns whose values could be a resident's name or number."""
-    names = [column.name for column in (*columns, *plan.columns) if column.kind == "identifier"]
-    names += [join.key for join in plan.joins]
-    names += [id_column or "", plan.latest.resident if plan.latest else ""]
-    return {fold(name) for name in names}
-
-
-def could_name_a_resident(row_filter: RowFilter) -> bool:
-    """Identifiers have no order, so only these tests can single someone out."""
-    return row_filter.test in ("is", "is not") and not all(map(_is_token, row_filter.values))
-
-
-def redacted_plan(
-    plan: ImportPlan, private: set[str], tokens: Tokens | None, id_column: str | None = None
-) -> ImportPlan:
-    """The plan without any value of the `private` columns, or any rare answer of the others.
-
-    With no tokens, the values of the private columns are lost.
-    """
-    rare: set[str] = set()
-    if tokens:
-        records = tokens.records
-        person = person_numbers(records, id_column if id_column and id_column in records else None)
-        rare = personal_among(records, quoted_answers(plan), person)
-
-    def redact(column: str, values: Values) -> Values:
-        if fold(column) not in private:
-            hidden = tokens.redact(column, values) if tokens and rare else values
-            return tuple(h if v in rare else v for v, h in zip(values, hidden, strict=True))
-        if tokens is None:
-            return tuple(value if _is_token(value) else _LOST for value in values)
-        return tokens.redact(column, values)
-
-    def shareable(column: Column) -> Column:
-        if fold(column.name) in private:
-            return replace(column, levels=(), aliases=())
-        if column.aliases:
-            # A codebook's answers are not in the file, so they cannot be found there again.
-            return pooled(column, set(filter(is_name, column.levels)))
-        if rare.intersection(column.levels, quoted_by(column)):
-            # Empty levels are filled in from the file.
-            return replace(column, levels=())
-        return column
-
-    columns = map(shareable, plan.columns)
-    return _with_values(replace(plan, columns=tuple(columns)), redact)
-
-
-def revealed_plan(plan: ImportPlan, tokens: Tokens) -> ImportPlan:
-    def with_codes(column: Column) -> Column:
-        # Where the records have changed, such a cell is simply reported as bad again.
-        codes = tuple(code for code in column.missing_codes if not tokens.is_foreign(code))
-        found = tokens.reveal(column.name, codes)
-        return replace(column, missing_codes=tuple(code for code in found if not _is_token(code)))
-
-    columns = (c if c.kind == "identifier" else with_codes(c) for c in plan.columns)
-    return _with_values(replace(plan, columns=tuple(columns)), tokens.reveal)
-
-
-def quoted_answers(plan: ImportPlan) -> list[str]:
-    """What the plan quotes that could be a name, until the records show it to be common."""
-    lists = (*(each.values for each in plan.filters), *map(quoted_by, plan.columns))
-    return [v for values in lists for v in values if may_identify(v) and not _is_token(v)]
-
-
-def has_tokens(plan: ImportPlan) -> bool:
-    lists = (*(each.values for each in plan.filters), *(c.missing_codes for c in plan.columns))
-    return any(_is_token(value) for values in lists for value in values)
-
-
-def _is_token(value: str) -> bool:
+def is_token(value: str) -> bool:
     return value.startswith(_TOKEN)
 
 
-def _with_values(plan: ImportPlan, change: Callable[[str, Values], Values]) -> ImportPlan:
-    columns = (replace(c, missing_codes=change(c.name, c.missing_codes)) for c in plan.columns)
-    filters = (
-        replace(each, values=change(each.column, each.values))
-        if each.test in ("is", "is not")
-        else each
-        for each in plan.filters
-    )
-    return replace(plan, columns=tuple(columns), filters=tuple(filters))
+class Secret:
+    """Made from about KEY_ROWS cells of each column. Unlike a fingerprint, it is never saved."""
 
+    def __init__(self, columns: Iterable[list[str]]) -> None:
+        digest = hashlib.sha256()
+        for cells in columns:
+            digest.update("\0".join(cells).encode())
+        self._key = digest.digest()
+        self._prefix = f"{_TOKEN}{self._hash('')[:8]}:"
 
-def content_key(columns: Iterable[Cells]) -> bytes:
-    """A secret that only the cells give. Unlike a fingerprint, it is never saved."""
-    digest = hashlib.sha256()
-    for cells in columns:
-        sample = cells.codes[:: max(1, len(cells) // _KEY_ROWS)]
-        digest.update("\0".join(cells.texts.take(sample).to_pylist()).encode())
-    return digest.digest()
+    def token(self, text: str) -> str:
+        return self._prefix + self._hash(text)
 
+    def is_foreign(self, value: str) -> bool:
+        """Whether it is a token of other records."""
+        return is_token(value) and not value.startswith(self._prefix)
 
-def secret_order(records: Records, rows: Ints) -> Ints:
-    """A shuffle of these rows. Runs on the same rows of the same records share it."""
-    key = content_key(coded.cells for coded in records.coded_columns)
-    # A hash, because numpy does not promise the same random numbers in every release.
-    draws = np.frombuffer(hashlib.shake_256(key).digest(8 * len(records)), "<u8")
-    return np.argsort(draws[rows], kind="stable")
+    def shuffle(self, rows: Ints, among: int) -> Ints:
+        """An order for these of `among` rows. It is the same for the same rows."""
+        # A hash, because numpy does not promise the same random numbers in every release.
+        draws = np.frombuffer(hashlib.shake_256(self._key).digest(8 * among), "<u8")
+        return np.argsort(draws[rows], kind="stable")
 
-
-def redacted_reasons(
-    left_out: LeftOut, plan: ImportPlan | None, id_column: str | None, records: Records
-) -> LeftOut:
-    """Only the analyst can tell that a column of plain numbers is the resident's number."""
-    if plan is None:
-        return left_out
-    private = identifying(plan, id_column, records.columns)
-    starts = [
-        f"{each.column} {each.test} "
-        for each in plan.filters
-        if fold(each.column) in private and each.values
-    ]
-
-    def reworded(why: str) -> str:
-        # "is not" is tried before "is".
-        for start in sorted(starts, key=len, reverse=True):
-            before, found, values = why.partition(start)
-            if found and values != "blank":
-                return f"{before}{start}{UNQUOTED}"
-        return why
-
-    return tuple((reworded(why), rows) for why, rows in left_out)
+    def _hash(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(), "sha256")[:10].hex()

@@ -1,5 +1,6 @@
 """Files to a typed table: `read_table` gets the cells, `prepare_records` gives them meaning."""
 
+from costscreen.common.words import fold
 from costscreen.records.coding import code_answer
 from costscreen.records.column import BLANK_ANSWER, Column, Kind
 from costscreen.records.plan import AgeFromBirth, ImportPlan, Join, KeepLatest, RowFilter, Source
@@ -13,7 +14,6 @@ from costscreen.records.reading import SUFFIXES, read_table, sheet_names
 from costscreen.records.records import Problem, Records, Unmatched
 from costscreen.records.saved_coding import Coded, code_like
 from costscreen.records.table import Table
-from costscreen.records.words import fold
 
 __all__ = [
     "BLANK_ANSWER",

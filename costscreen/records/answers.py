@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Floats
-from costscreen.records.cells import Cells, ends_in_digit, matches
+from costscreen.common.words import BLANKS, fold, matches
+from costscreen.records.cells import Cells, ends_in_digit
 from costscreen.records.measures import read_measures
 from costscreen.records.numbers import looks_numeric, read_numbers, without_widening
 from costscreen.records.table import Notation
-from costscreen.records.words import BLANKS, fold
 
 _FOLD_ONE_BY_ONE = 200
 

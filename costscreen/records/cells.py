@@ -17,7 +17,6 @@ from costscreen.common.types import Flags, Ints
 _SPACES = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 # As an East Asian keyboard types digits and the marks that go with them.
 _FULL_WIDTH = {ord(mark) + 0xFEE0: mark for mark in "0123456789.,+-%/:<>"}
-_SHORT_LIST = 64
 _HEAD_ROWS = 100
 _WORTH_ABRIDGING, _FEW_WORDS = 8000, 8
 
@@ -81,16 +80,6 @@ class Cells:
         kept = Cells(codes, self.texts.filter(used))
         vars(kept)["counts"] = taken.counts[used]
         return kept
-
-
-def matches(texts: pa.Array, pattern: str) -> Flags:
-    """Which texts match the whole pattern, in any case."""
-    # Arrow compiles the pattern on every call, which a short list does not repay.
-    if len(texts) <= _SHORT_LIST:
-        whole = re.compile(pattern, re.I | re.S | re.A).fullmatch
-        return np.array([whole(text) is not None for text in texts.to_pylist()], dtype=bool)
-    found = pc.match_substring_regex(texts, f"(?is)^(?:{pattern})$")
-    return found.to_numpy(zero_copy_only=False)
 
 
 def run_together(texts: pa.Array) -> bytes:

@@ -9,6 +9,7 @@ import numpy as np
 
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
+from costscreen.common.words import find_answers, fold, means_no_answer, plain
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
@@ -19,7 +20,6 @@ from costscreen.records.plan import Source
 from costscreen.records.reading import read_table
 from costscreen.records.records import Records
 from costscreen.records.table import Table
-from costscreen.records.words import find_answers, fold, means_no_answer, plain
 
 # What a codebook may call its own columns, as `plain` gives them, the likeliest first.
 _HEADINGS = {

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import number_text, some_of
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.common.words import NO, OPPOSITES, TICKS, UNKNOWN, YES, fold, heading_words, matches
 from costscreen.records.answers import Answers
-from costscreen.records.cells import Cells, ends_in, matches
+from costscreen.records.cells import Cells, ends_in
 from costscreen.records.column import BLANK_ANSWER, Column
 from costscreen.records.dates import date_order_of, read_dates
 from costscreen.records.expected import (
@@ -24,7 +25,6 @@ from costscreen.records.expected import (
 )
 from costscreen.records.numbers import read_numbers
 from costscreen.records.table import Notation
-from costscreen.records.words import NO, OPPOSITES, TICKS, UNKNOWN, YES, fold, heading_words
 
 _AGE_HEADING = re.compile(r"(?:resident |patient |client )?age(?: \d| (?:in )?y(?:ea)?rs| at .*)?")
 _BIRTH_HEADING = re.compile(r"birth|\bdob\b|\bborn\b|\bd o b\b")

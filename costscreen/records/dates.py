@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.records.cells import matches, run_together
+from costscreen.common.words import matches
+from costscreen.records.cells import run_together
 from costscreen.records.plan import DateOrder
 
 _MONTHS = "january february march april may june july august september october november december"

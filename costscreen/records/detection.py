@@ -9,15 +9,7 @@ import pyarrow as pa
 
 from costscreen.common.errors import InputError
 from costscreen.common.types import Flags
-from costscreen.privacy import identifiers
-from costscreen.privacy.names import are_names
-from costscreen.records.answers import Answers
-from costscreen.records.cells import ends_in_digit, matches
-from costscreen.records.column import Column
-from costscreen.records.dates import looks_like_date
-from costscreen.records.measures import unit_of
-from costscreen.records.scales import in_order, natural_key
-from costscreen.records.words import (
+from costscreen.common.words import (
     NO,
     NOT_APPLICABLE,
     OPPOSITES,
@@ -25,7 +17,16 @@ from costscreen.records.words import (
     YES,
     fold,
     heading_words,
+    matches,
 )
+from costscreen.privacy import identifiers
+from costscreen.privacy.names import are_names
+from costscreen.records.answers import Answers
+from costscreen.records.cells import ends_in_digit
+from costscreen.records.column import Column
+from costscreen.records.dates import looks_like_date
+from costscreen.records.measures import unit_of
+from costscreen.records.scales import in_order, natural_key
 
 _DATE_HEADING = re.compile(r"\b(?:date|dob|birthdate|assessed|appraised|admitted|born)\b")
 _MOST_LEVELS = 1000

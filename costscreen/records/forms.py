@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from costscreen.common.types import Flags, Ints
+from costscreen.common.words import NO, plain
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.table import Table
-from costscreen.records.words import NO, plain
 
 # Its two kinds of export have different headings.
 _INSTRUMENT = ("redcap repeat instrument", "repeat instrument")

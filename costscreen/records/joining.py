@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, rows_named
 from costscreen.common.types import Ints
+from costscreen.common.words import fold
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.coding import code_column, take_rows
@@ -18,7 +19,6 @@ from costscreen.records.reading.limits import check_size
 from costscreen.records.records import Records, Unmatched, filled, key_texts, refuse_rounded
 from costscreen.records.rows import keep_latest, leave_out
 from costscreen.records.table import Notation
-from costscreen.records.words import fold
 
 
 def joined_heading(heading: str, records: Records, file: str) -> str:

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Floats
-from costscreen.records.cells import ends_in, matches, run_together
+from costscreen.common.words import matches
+from costscreen.records.cells import ends_in, run_together
 from costscreen.records.plan import DecimalMark
 
 _FEW, _MANY = 30, 5000

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from costscreen.common.phrases import rows_named, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.words import fold
 from costscreen.records.answers import Answers
 from costscreen.records.coding import code_column, only_says_yes
 from costscreen.records.column import Column
@@ -26,7 +27,6 @@ from costscreen.records.reading.frames import table_from_frame
 from costscreen.records.records import Records
 from costscreen.records.rows import add_age, choice_column, filter_rows, keep_latest
 from costscreen.records.table import Notation, Table
-from costscreen.records.words import fold
 
 if TYPE_CHECKING:
     import pandas as pd

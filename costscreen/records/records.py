@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.records.cells import matches
+from costscreen.common.words import Headings, matches
 from costscreen.records.coding import CodedColumn, explain, option_for
 from costscreen.records.column import Column
-from costscreen.records.words import Headings
 
 _PROBLEMS_A_COLUMN = 100
 

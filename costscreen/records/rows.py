@@ -8,12 +8,12 @@ import numpy as np
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, number_text, rows_named
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.privacy.rare_answers import personal_among
 from costscreen.records.answers import Answers
 from costscreen.records.cells import Cells
 from costscreen.records.coding import CodedColumn, code_answer, code_column, take_rows
 from costscreen.records.column import Column
 from costscreen.records.dates import whole_years
+from costscreen.records.personal_answers import personal_in
 from costscreen.records.plan import AgeFromBirth, KeepLatest, RowFilter
 from costscreen.records.records import Records, filled, key_texts, resident_keys
 from costscreen.records.table import Notation
@@ -85,7 +85,7 @@ def filter_rows(records: Records, row_filter: RowFilter) -> Records:
         return records
     # The reason is printed, and goes into studies and reports.
     private = row_filter.test in ("is", "is not") and (
-        coded.column.kind == "identifier" or personal_among(records, row_filter.values)
+        coded.column.kind == "identifier" or personal_in(records, row_filter.values)
     )
     shown = replace(row_filter, values=(UNQUOTED,)) if private else row_filter
     return leave_out(records, ~_passes(records, row_filter), f"Fails the filter: {shown}")

@@ -11,8 +11,9 @@ from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, listed, rows_named, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.types import Flags, Floats
+from costscreen.common.words import fold
 from costscreen.privacy.names import is_name
-from costscreen.privacy.rare_answers import _RARE_SHARE, may_identify
+from costscreen.privacy.rare_answers import is_common, may_identify
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
@@ -20,7 +21,6 @@ from costscreen.records.column import ANY_OTHER, BLANK_ANSWER, Column
 from costscreen.records.prepare import PathOrPlan, blank_note, read_records, tick_note
 from costscreen.records.records import Records, filled, problem_at
 from costscreen.records.rows import age_column
-from costscreen.records.words import fold
 
 _WARNINGS_A_COLUMN = 5
 _ABSENT_NAMED = 5
@@ -217,7 +217,7 @@ def with_others(coded: CodedColumn) -> tuple[CodedColumn, list[str]]:
     for word, _, count in Answers(coded.cells, coded.notation).listed(unlisted):
         rows[word] += count
     answered = coded.cells.counts[filled(coded)].sum()
-    common = [word for word in rows if rows[word] >= max(FEWEST, _RARE_SHARE * answered)]
+    common = [word for word in rows if is_common(rows[word], answered)]
     if 2 * sum(rows[word] for word in common) > answered:
         return coded, []
     values = np.where(unlisted, coded.column.levels.index(ANY_OTHER), coded.coded)

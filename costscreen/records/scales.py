@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from costscreen.records.words import fold
+from costscreen.common.words import fold
 
 _POOR_TO_GOOD = "very poor, poor, fair, good, very good, excellent"
 # Rungs run from least to most; "|" separates the spellings of one rung. A rung also matches an

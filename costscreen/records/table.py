@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from costscreen.common.types import Floats, Ints
+from costscreen.common.words import Headings
 from costscreen.records.cells import Cells
 from costscreen.records.numbers import read_numbers
 from costscreen.records.plan import DateOrder, DecimalMark
-from costscreen.records.words import Headings
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from costscreen.cohort.profiles import profile_of
 from costscreen.common.phrases import cost_words
 from costscreen.common.types import Floats, Ints
-from costscreen.privacy.profiles import profile_of
 from costscreen.privacy.small_counts import FEWEST, Shown, shown_alone
 from costscreen.records import Column
 from costscreen.report.phrases import share_words, with_interval

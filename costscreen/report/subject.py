@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from costscreen.cohort import Cohort, Target
+from costscreen.common.words import plain
 from costscreen.records import Records
-from costscreen.records.words import plain
 from costscreen.validation import Choice, HeldOut, Run, Truth
 
 _USUAL_SUBGROUP = re.compile(

@@ -11,12 +11,12 @@ import numpy as np
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.phrases import listed, number_text, some_of
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.common.words import heading_words, matches, means_no_answer
 from costscreen.records import Column, fold
 from costscreen.records.answers import Answers
-from costscreen.records.cells import matches, run_together
+from costscreen.records.cells import run_together
 from costscreen.records.coding import CodedColumn, Fault, explain
 from costscreen.records.expected import HIGH_CODES
-from costscreen.records.words import heading_words, means_no_answer
 from costscreen.review.draft import (
     Doubts,
     Draft,

@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.phrases import listed
+from costscreen.common.words import NO, heading_words, matches
 from costscreen.privacy.identifiers import heading_may_identify, numbers_identify, texts_identify
 from costscreen.privacy.names import are_names, is_name
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Column, Kind, fold
 from costscreen.records.answers import Answers
-from costscreen.records.cells import matches, run_together
+from costscreen.records.cells import run_together
 from costscreen.records.coding import CodedColumn, choices_in
 from costscreen.records.dates import read_dates
 from costscreen.records.scales import in_order, natural_key
-from costscreen.records.words import NO, heading_words
 from costscreen.review.draft import (
     Doubts,
     Draft,

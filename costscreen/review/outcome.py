@@ -13,6 +13,7 @@ from costscreen.cohort.outcome import answers_of
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.phrases import listed
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.common.words import NO, TICKS, means_no_answer
 from costscreen.privacy.names import is_name
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import BLANK_ANSWER, Column, fold
@@ -20,7 +21,6 @@ from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn
 from costscreen.records.records import person_numbers
 from costscreen.records.scales import worse_end
-from costscreen.records.words import NO, TICKS, means_no_answer
 from costscreen.review.draft import (
     Doubts,
     Draft,

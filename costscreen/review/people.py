@@ -10,9 +10,9 @@ from costscreen.cohort.repeats import find_people, share_of_unlikely_twins
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.phrases import listed
 from costscreen.common.types import Floats, Ints
+from costscreen.common.words import heading_words
 from costscreen.records import Records, fold
 from costscreen.records.coding import CodedColumn
-from costscreen.records.words import heading_words
 from costscreen.review.draft import Doubts, Draft, leave_out, named, reask, replan
 from costscreen.study import Inputs
 

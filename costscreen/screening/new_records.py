@@ -12,10 +12,11 @@ from itertools import product
 import numpy as np
 
 from costscreen.cohort.people import People
+from costscreen.cohort.profiles import Profile
 from costscreen.common.doubts import Answer, Answering, Doubt, Reply, Settled, settle
 from costscreen.common.phrases import capitalised, counted, listed, number_text, some_of
 from costscreen.common.types import Flags, Floats
-from costscreen.privacy.profiles import Profile
+from costscreen.common.words import heading_words
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import BLANK_ANSWER, Column, Records, fold
 from costscreen.records.answers import Answers
@@ -32,7 +33,6 @@ from costscreen.records.expected import (
 from costscreen.records.measures import how_read
 from costscreen.records.records import filled
 from costscreen.records.saved_coding import read_as, with_others
-from costscreen.records.words import heading_words
 from costscreen.screens import ScreeningTest
 from costscreen.validation import DataSummary
 

@@ -113,10 +113,6 @@ def screen_bytes(test: ScreeningTest, evidence: Evidence) -> bytes:
     return msgspec.json.format(encode(saved), indent=1) + b"\n"
 
 
-def load_screen(path: str | os.PathLike[str]) -> ScreeningTest:
-    return load_saved_screen(path).test
-
-
 def load_saved_screen(path: str | os.PathLike[str]) -> SavedScreen:
     """The test with its figures. A file that is not sound is refused with an InputError."""
     file = Path(path)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from costscreen.cohort import example_question, example_records
 from costscreen.common.progress import Progress, no_progress, part_of
-from costscreen.privacy.redaction import Tokens, has_tokens, revealed_plan
 from costscreen.records import (
     Column,
     ImportPlan,
@@ -16,6 +15,7 @@ from costscreen.records import (
     read_table,
 )
 from costscreen.records.plan import Source
+from costscreen.study.redacted_plan import Tokens, has_tokens, revealed_plan
 from costscreen.study.study import EXAMPLE_SOURCE, Inputs
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from costscreen.cohort import Cohort, build_cohort
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, no_progress, part_of
-from costscreen.privacy.redaction import secret_order
+from costscreen.common.types import Ints
 from costscreen.records import Records, fold
 from costscreen.records.column import ANY_OTHER
 from costscreen.report.subject import Residents
 from costscreen.screens import ScreeningTest
 from costscreen.study.loading import load_records
+from costscreen.study.redacted_plan import secret_of
 from costscreen.study.study import Inputs, StudyRun
 from costscreen.validation import (
     Curve,
@@ -74,6 +75,12 @@ def _coded_alike(study_run: StudyRun, cohort: Cohort) -> bool:
     )
 
 
+def secret_order(records: Records, cohort: Cohort) -> Ints:
+    """The order in which a run keeps the cohort's rows, so that they point to nobody."""
+    secret = secret_of(coded.cells for coded in records.coded_columns)
+    return secret.shuffle(cohort.source_rows, len(records))
+
+
 def validated_cohort(
     study_run: StudyRun,
     records: Records,
@@ -88,7 +95,7 @@ def validated_cohort(
     """
     if cohort is None:
         cohort = build_cohort(records, study_run.inputs.question, progress)
-    cohort = cohort.take(secret_order(records, cohort.source_rows))
+    cohort = cohort.take(secret_order(records, cohort))
     run = study_run.run
     alike = all(np.array_equal(curve.truth.positive, cohort.positive) for curve in run.curves)
     if records.fingerprint != run.data.fingerprint or not alike:

@@ -12,10 +12,11 @@ from costscreen.cohort import Cohort, build_cohort
 from costscreen.cohort.reference import Reference
 from costscreen.common.progress import Progress, no_progress
 from costscreen.common.types import Ints
-from costscreen.privacy.redaction import redacted_reasons, secret_order
 from costscreen.records import ImportPlan, Records, Source
 from costscreen.report.missed import Subgroups
 from costscreen.report.subject import Residents
+from costscreen.study.redacted_plan import redacted_reasons
+from costscreen.study.run_records import secret_order
 from costscreen.study.study import Inputs
 from costscreen.validation import (
     Curve,
@@ -63,7 +64,7 @@ def run_inputs(
     data = replace(data, flow=flow, reference=Reference.of(inputs.question, records))
     if inputs.plan:
         data = replace(data, answers=inputs.plan.answers, reading=shared_reading(inputs.plan))
-    order = secret_order(records, cohort.source_rows)
+    order = secret_order(records, cohort)
     subgroups = Subgroups(Residents(cohort, records, inputs.question.facility_column))
     curves: tuple[Curve, ...] = ()
     with closing(validate(cohort, inputs.settings)) as snapshots:

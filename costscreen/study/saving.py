@@ -10,19 +10,19 @@ from costscreen.common.errors import InputError
 from costscreen.common.files import write_file
 from costscreen.common.overwriting import WouldOverwrite, check_outputs, is_study
 from costscreen.common.progress import Progress, no_progress
-from costscreen.privacy.redaction import (
-    Tokens,
-    could_name_a_resident,
-    identifying,
-    quoted_answers,
-    redacted_plan,
-)
 from costscreen.records import ImportPlan, RowFilter, fold
 from costscreen.study.archive import damaged, pack, unpack
 from costscreen.study.document import from_document, to_document
 from costscreen.study.integrity import is_sound
 from costscreen.study.loading import load_tables, tokens_for
 from costscreen.study.migration import add_refits, from_format_1
+from costscreen.study.redacted_plan import (
+    Tokens,
+    could_name_a_resident,
+    identifying,
+    quoted_answers,
+    redacted_plan,
+)
 from costscreen.study.sources import named_by_content, with_sources_recorded
 from costscreen.study.study import Inputs, Study
 

@@ -6,10 +6,10 @@ from datetime import datetime
 from costscreen import __version__
 from costscreen.cohort.blanks import Reason, notable_gaps
 from costscreen.cohort.cohort import Cohort, Flow
+from costscreen.cohort.profiles import Profile, profile_of
 from costscreen.cohort.reference import Reference
 from costscreen.cohort.sample_size import expected_r2, most_parameters
 from costscreen.common.doubts import Answer
-from costscreen.privacy.profiles import Profile, profile_of
 from costscreen.records import ImportPlan
 from costscreen.validation.curve import Curve
 from costscreen.validation.settings import Settings

@@ -13,7 +13,7 @@ from costscreen.app.steps.screen.form import AnswerForm
 from costscreen.cohort import read_cost_sheet, write_cost_sheet
 from costscreen.common.errors import InputError
 from costscreen.export import screen_records
-from costscreen.screening.screen_file import load_screen
+from costscreen.screening.screen_file import load_saved_screen
 from costscreen.screens import Result, administer
 from tests.export.excel_rules import check_workbook
 from tests.export.export_support import choice_of, filled_workbook, recalculate
@@ -76,7 +76,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def test(folder):
-    return load_screen(folder / "screen.json")
+    return load_saved_screen(folder / "screen.json").test
 
 
 @pytest.fixture(scope="module")

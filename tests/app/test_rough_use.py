@@ -20,7 +20,7 @@ from costscreen.app.jobs import jobs_running
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.cohort import CostRow, CostSheet, Outcome, Question
 from costscreen.records import ImportPlan, Source
-from costscreen.screening.screen_file import load_screen
+from costscreen.screening.screen_file import load_saved_screen
 from costscreen.study import Inputs, Study, open_study, save_study
 from costscreen.validation import MethodChoice, Settings
 
@@ -236,7 +236,7 @@ def test_random_use_never_crashes_hangs_or_shows_another_runs_result(launch, tmp
     assert not (session.live.busy or session.loading or session.choosing)
     assert len(fidget.runs) >= 3 and fidget.screened and fidget.exports
     for folder, test in fidget.exports.items():
-        written = load_screen(folder / "screen.json")
+        written = load_saved_screen(folder / "screen.json").test
         assert written.cutoff == test.cutoff
         assert [written.features[item].name for item in written.screen.items] == [
             test.features[item].name for item in test.screen.items

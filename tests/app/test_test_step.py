@@ -11,7 +11,7 @@ from costscreen.common.phrases import percent
 from costscreen.export import describe
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
-from costscreen.screening.screen_file import load_screen
+from costscreen.screening.screen_file import load_saved_screen
 from costscreen.screens import Flowchart, Node, Stage, StagedScore
 from costscreen.validation import Goal
 
@@ -85,7 +85,7 @@ def test_the_rule_spells_out_a_flowchart_and_a_score_card(step):
     titles = [column.title for column in step.session.cohort.features]
     falls = Term(titles.index("Falls"), "from", 1)
     [row] = rule_rows(step, Flowchart((Node(0.4, falls, 1, 2), Node(0.8), Node(0.2))))
-    assert row[1:4] == ("Falls?", "Stop: likely frail (risk 80.0%)", row[4])
+    assert row[1:4] == ("Falls?", "Stop: likely frail (risk\u00a080.0%)", row[4])
     assert "not frail" in row[4]
     stage = Stage((falls.feature,), -2, (3,), Calibration(1, 0))
     [row] = rule_rows(step, StagedScore((falls,), (stage,), whole_points=True))
@@ -105,7 +105,10 @@ def test_the_folder_holds_the_chosen_test_and_is_not_replaced_unasked(
     answers.next = [tmp_path, tmp_path, "Cancel"]
     step.export_folder.click()
     qtbot.waitUntil(lambda: step.exporter.banner.tone == "good", timeout=60000)
-    assert load_screen(tmp_path / "screen.json").screen == step.session.chosen.choice.test.screen
+    assert (
+        load_saved_screen(tmp_path / "screen.json").test.screen
+        == step.session.chosen.choice.test.screen
+    )
     assert openpyxl.load_workbook(tmp_path / "screen.xlsx").sheetnames
     step.export_folder.click()
     assert "Replace it?" in answers.asked[-1]

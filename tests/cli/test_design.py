@@ -9,7 +9,7 @@ import pytest
 from costscreen.cli.console import Console
 from costscreen.cli.reading_options import row_filter
 from costscreen.records import RowFilter
-from costscreen.screening.screen_file import load_screen
+from costscreen.screening.screen_file import load_saved_screen
 from costscreen.study import Autosave, load_records, open_study
 from costscreen.validation import Goal, MethodChoice, Settings
 
@@ -82,7 +82,7 @@ def test_types_and_missing_codes_travel_with_the_screen(design, frame, costs):
     costs.to_csv("costs.csv", index=False)
     plan = inputs_of(design, "--missing", "age=999", "--type", "home=ordered:Yew|Oak|Elm|Ash").plan
     assert pd.isna(load_records(plan).values("age")).sum() == 9
-    age, home = load_screen("out/screen.json").features[-2:]
+    age, home = load_saved_screen("out/screen.json").test.features[-2:]
     assert "999" in age.missing_codes
     assert (home.kind, home.levels) == ("ordered", ("Yew", "Oak", "Elm", "Ash"))
 

@@ -30,11 +30,11 @@ def values():
     return values
 
 
-@pytest.fixture
 def shap_values(test, values, weights):
     return test.screen.shap_values(test, values, weights).values
 
 
+@pytest.fixture
 def as_test(designed):
     own = designed.test
     return lambda screen: ScreeningTest(screen, 0.5, own.features, own.costs, own.target)

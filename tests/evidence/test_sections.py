@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from costscreen.cohort.profiles import profile_of
 from costscreen.common.phrases import percent
 from costscreen.common.sections import Text, TextTable
 from costscreen.methods.shortlist import _WIDEST
-from costscreen.privacy.profiles import profile_of
 from costscreen.records import Column
 from costscreen.report.phrases import share_words
 from costscreen.report.sections import gather

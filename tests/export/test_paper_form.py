@@ -29,7 +29,9 @@ def seeded(seed):
 
 def printed_rows(test):
     book = new_workbook()
-    add_paper_form(book, test, describe(test, evidence_of(*synthetic_run())))
+    add_paper_form(
+        book, test.screen.form(test), test.target, describe(test, evidence_of(*synthetic_run()))
+    )
     rows = book.worksheets[0].values
     return [[str(cell).replace("\u00a0", " ") for cell in row if cell is not None] for row in rows]
 

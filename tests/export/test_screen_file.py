@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.export import describe, load_saved_screen
+from costscreen.export import describe
 from costscreen.report.evidence import evidence_of
-from costscreen.screening.screen_file import load_screen, screen_bytes
+from costscreen.screening.screen_file import load_saved_screen, screen_bytes
 from costscreen.screens import administer
 from tests.export.export_support import (
     make_test,
@@ -37,9 +37,9 @@ def test_a_fresh_process_gets_the_same_results_without_loading_openpyxl(tmp_path
         expected.append([each.tolist() for each in (results.result, results.risk, results.cost)])
     script = """
 import json, sys, numpy
-from costscreen.export import load_screen
+from costscreen.export import load_saved_screen
 from costscreen.screens import administer
-every = [administer(load_screen(path), numpy.load(sys.argv[1])) for path in sys.argv[2:]]
+every = [administer(load_saved_screen(path).test, numpy.load(sys.argv[1])) for path in sys.argv[2:]]
 assert "openpyxl" not in sys.modules
 print(json.dumps([[r.result.tolist(), r.risk.tolist(), r.cost.tolist()] for r in every]))
 """
@@ -83,21 +83,21 @@ def changed(kind, place, value, tmp_path):
 )
 def test_an_unsound_file_is_refused_with_the_reason(kind, place, value, words, tmp_path):
     with pytest.raises(InputError, match=f"screen.json.*{words}"):
-        load_screen(changed(kind, place, value, tmp_path))
+        load_saved_screen(changed(kind, place, value, tmp_path))
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"{}", b"PK\x03\x04", b"\xff\xfe", b"[" * 100_000])
 def test_another_kind_of_file_is_refused(content, tmp_path):
     (tmp_path / "other.json").write_bytes(content)
     with pytest.raises(InputError, match=r"other\.json is not a screen file"):
-        load_screen(tmp_path / "other.json")
+        load_saved_screen(tmp_path / "other.json")
 
 
 def test_a_folder_or_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
-        load_screen(tmp_path)
+        load_saved_screen(tmp_path)
     with pytest.raises(InputError, match="was not found"):
-        load_screen(tmp_path / "absent.json")
+        load_saved_screen(tmp_path / "absent.json")
 
 
 def places(part, place=()):

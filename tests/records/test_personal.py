@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from costscreen.privacy.rare_answers import personal_among, without_personal
 from costscreen.records import Column, code_like, records_from_frame
 from costscreen.records.column import ANY_OTHER
+from costscreen.records.personal_answers import personal_in, without_personal
 
 
 def records_with(wings, **others):
@@ -14,18 +14,18 @@ def records_with(wings, **others):
 @pytest.mark.parametrize(("rows", "personal"), [(1, True), (4, True), (5, False)])
 def test_an_answer_is_personal_until_five_people_give_it(rows, personal):
     records = records_with(["East", "West"] * 60 + ["the old annexe"] * rows)
-    assert bool(personal_among(records, ["THE OLD ANNEXE", "East", "never seen"])) == personal
+    assert bool(personal_in(records, ["THE OLD ANNEXE", "East", "never seen"])) == personal
 
 
 def test_everyday_words_codes_and_answers_common_elsewhere_are_not_personal():
     rare = ["Other", "B", "999", "North"]
     records = records_with(["East", "West"] * 60 + rare, Door=["North", "South"] * 62)
-    assert personal_among(records, rare) == set()
+    assert personal_in(records, rare) == set()
 
 
 def test_a_name_is_personal_however_many_rows_the_resident_has():
     records = records_with(["East", "West"] * 60, Name=["Ann Oak", "Bo Elm"] * 60)
-    assert personal_among(records, ["Ann Oak"]) == {"Ann Oak"}
+    assert personal_in(records, ["Ann Oak"]) == {"Ann Oak"}
 
 
 @pytest.mark.parametrize("heading", ["Resident ID", "k"])
@@ -34,7 +34,7 @@ def test_rarity_is_counted_in_people_and_not_in_rows(heading):
     wings = np.where(person == 0, "Zyxwort", np.where(person % 2, "East", "West"))
     records = records_with(wings, **{heading: person})
     told = person if heading == "k" else None
-    assert personal_among(records, ["Zyxwort", "East"], told) == {"Zyxwort"}
+    assert personal_in(records, ["Zyxwort", "East"], told) == {"Zyxwort"}
 
 
 PEOPLE = [("Nora", "Tindle"), ("Omar", "Vask"), ("Ann", "Green"), ("Ngaire", "Pomfrey")]

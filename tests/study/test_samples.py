@@ -11,7 +11,6 @@ import pytest
 from costscreen.cohort import load_mapping
 from costscreen.common.errors import InputError
 from costscreen.export import describe, load_saved_screen
-from costscreen.screening.screen_file import KINDS, load_screen
 from costscreen.screens import administer
 from costscreen.study import UnsavedScreen, open_study, save_study
 from costscreen.study.archive import VERSION
@@ -32,7 +31,7 @@ def test_files_of_every_version_open_and_give_the_risks_that_they_gave_then(vers
         test = study.current.run.curve(name).points[-1].test
         assert administer(test, people).risk == pytest.approx(risks, abs=1e-4)
     assert study.choice().curve.name == expected["chosen"]
-    risks = administer(load_screen(folder / "screen.json"), people).risk
+    risks = administer(load_saved_screen(folder / "screen.json").test, people).risk
     assert risks == pytest.approx(expected["chosen_risks"])
     assert "ACFI" in load_mapping(folder / "mapping.json").presets
 

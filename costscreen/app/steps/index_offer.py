@@ -7,7 +7,7 @@ from costscreen.app.widgets import Banner
 from costscreen.cohort.index import FrailtyIndex, index_from_sheet
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted
-from costscreen.records.words import fold
+from costscreen.common.words import fold
 
 
 class IndexOffer(Banner):

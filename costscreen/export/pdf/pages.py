@@ -98,7 +98,7 @@ def _section(section: Section) -> Iterator[platypus.Flowable]:
             yield paragraph(block.text, _NOTE if block.note else _BODY)
 
 
-def _table(table: TextTable) -> platypus.TextTable:
+def _table(table: TextTable) -> platypus.Table:
     widths = _widths(table)
 
     def cell(text: str, at: int, heading: bool) -> object:

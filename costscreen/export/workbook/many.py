@@ -6,6 +6,7 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
+from costscreen.cohort.profiles import Profile
 from costscreen.common.phrases import some_of
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import Expansion, fill_down
@@ -16,7 +17,6 @@ from costscreen.export.workbook.formulas.pasted import Pasted
 from costscreen.export.workbook.formulas.tables import CellRange, Workings
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Formula, Style, highlight, put
-from costscreen.privacy.profiles import Profile
 from costscreen.report.description import Description
 
 PASTE, RESULTS = "Paste records", "Results"

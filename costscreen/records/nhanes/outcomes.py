@@ -7,11 +7,11 @@ import numpy as np
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import number_text, some_of
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.common.words import fold
 from costscreen.records.nhanes.facts import tasks
 from costscreen.records.nhanes.folder import Variable
 from costscreen.records.nhanes.pooling import Pool, Pooled
 from costscreen.records.nhanes.request import Request
-from costscreen.records.words import fold
 
 _MOST_CLASSES = 20
 _NO_YES = ("no", "yes")

@@ -18,13 +18,13 @@ import pyarrow as pa
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import number_text
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.words import BLANKS, fold, means_no_answer
 from costscreen.records.cells import Cells
 from costscreen.records.dates import date_order_of
 from costscreen.records.reading.delimited import named_encoding
 from costscreen.records.reading.layout import unique_headings
 from costscreen.records.reading.limits import MOST_CELLS, MOST_ROWS, check_size
 from costscreen.records.table import Notation, Table
-from costscreen.records.words import BLANKS, fold, means_no_answer
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Ints
-from costscreen.records.cells import Cells, ends_in_digit, matches, run_together
+from costscreen.common.words import fold, matches
+from costscreen.records.cells import Cells, ends_in_digit, run_together
 from costscreen.records.numbers import decimal_mark_of, read_numbers
-from costscreen.records.words import fold
 
 _TOTAL = (
     r"(?:(?:grand|overall|sub)[ -]?)?totals?"

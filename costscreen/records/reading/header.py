@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from costscreen.common.errors import InputError
+from costscreen.common.words import BLANKS, fold
 from costscreen.privacy.identifiers import heading_identifies, heading_may_identify
 from costscreen.records.cells import Cells
 from costscreen.records.dates import looks_like_date
 from costscreen.records.numbers import looks_numeric
-from costscreen.records.words import BLANKS, fold
 
 _HEAD_ROWS = 100
 _TITLE_ROWS = 12

@@ -11,15 +11,15 @@ from costscreen.common.errors import InputError
 from costscreen.common.phrases import rows_named, some_of
 from costscreen.common.progress import Progress
 from costscreen.common.types import Ints
+from costscreen.common.words import fold, matches
 from costscreen.privacy.identifiers import heading_may_identify
-from costscreen.records.cells import Cells, matches
+from costscreen.records.cells import Cells
 from costscreen.records.dates import date_order_of
 from costscreen.records.numbers import decimal_mark_of
 from costscreen.records.plan import DecimalMark, Source
 from costscreen.records.reading.furniture import find_furniture
 from costscreen.records.reading.header import Spans, find_header, heading_rows
 from costscreen.records.table import Notation, Table
-from costscreen.records.words import fold
 
 _ROW_NAME = "Row ID"
 

@@ -27,13 +27,13 @@ from python_calamine import (
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, some_of
 from costscreen.common.progress import Progress, part_of
+from costscreen.common.words import NO, fold
 from costscreen.records.cells import Cells
 from costscreen.records.plan import Source
 from costscreen.records.reading.frames import as_text
 from costscreen.records.reading.layout import Grid
 from costscreen.records.reading.limits import check_bytes, check_sheet, check_size
 from costscreen.records.reading.xlsx_checks import SheetFacts, check_xlsx_sheet
-from costscreen.records.words import NO, fold
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_RECORDS = re.compile(

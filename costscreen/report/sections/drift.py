@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from costscreen.cohort.profiles import Profile
 from costscreen.common.phrases import some_of
 from costscreen.common.sections import Section, TextTable, note
 from costscreen.common.types import Floats
-from costscreen.privacy.profiles import Profile
 from costscreen.privacy.small_counts import FEWEST, Shown
 from costscreen.records import Column
 from costscreen.report.phrases import SMALL_COUNTS, share_words

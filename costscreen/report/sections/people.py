@@ -1,10 +1,10 @@
 """Who the figures come from: the flow of rows, what people are like, and whether they suffice."""
 
 from costscreen.cohort import Flow, Target, people_needed
+from costscreen.cohort.profiles import Band, Profile
 from costscreen.cohort.sample_size import most_parameters
 from costscreen.common.phrases import capitalised, number_text, percent
 from costscreen.common.sections import Block, Section, Text, TextTable, note
-from costscreen.privacy.profiles import Band, Profile
 from costscreen.privacy.small_counts import FEWEST, is_small
 from costscreen.records import Column
 from costscreen.report.phrases import HIDDEN, SMALL_COUNTS, count_words, share_words

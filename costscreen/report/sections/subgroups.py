@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from costscreen.cohort.profiles import profile_of
 from costscreen.common.phrases import amount, capitalised
 from costscreen.common.sections import Axis, Block, Chart, Section, Series, TextTable, Tone, note
 from costscreen.common.types import Flags, Floats
 from costscreen.privacy.names import are_names, is_name
-from costscreen.privacy.profiles import profile_of
-from costscreen.privacy.rare_answers import without_personal
 from costscreen.privacy.small_counts import FEWEST, Shown, shown_together
 from costscreen.records import Column
+from costscreen.records.personal_answers import without_personal
 from costscreen.report.phrases import HIDDEN, SMALL_COUNTS, UNCORRECTED, share_words, with_interval
 from costscreen.report.sections.people import POOLED, band_name
 from costscreen.report.subject import Residents, Subject

@@ -9,8 +9,8 @@ import numpy as np
 from costscreen.cohort import Deficit, FrailtyIndex, Outcome, Sign
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import number_text
+from costscreen.common.words import find_answers, fold, means_no_answer
 from costscreen.records import Column, Records
-from costscreen.records.words import find_answers, fold, means_no_answer
 from costscreen.study.study import Study
 
 _NO_PROBLEM = re.compile(r"(?:needs? |has )?(?:no|none|nil|never|neither|independent)\b")

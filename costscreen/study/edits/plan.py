@@ -7,6 +7,7 @@ from pathlib import Path
 
 from costscreen.cohort import evident_id_column
 from costscreen.common.errors import InputError
+from costscreen.common.words import yes_or_no
 from costscreen.records import (
     Column,
     ImportPlan,
@@ -19,7 +20,6 @@ from costscreen.records import (
     read_records,
 )
 from costscreen.records.codebook import codebook_columns
-from costscreen.records.words import yes_or_no
 
 KINDS: dict[Kind, str] = {
     "number": "Number",

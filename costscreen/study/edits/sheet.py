@@ -10,8 +10,8 @@ from costscreen.cohort.sheet import Use
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
 from costscreen.common.spreadsheets import unguarded
+from costscreen.common.words import plain, yes_or_no
 from costscreen.records import Records, fold
-from costscreen.records.words import plain, yes_or_no
 from costscreen.study.edits.plan import typed_number
 
 USES: dict[str, Use] = {"if worth it": "", "always": "always", "never": "never"}

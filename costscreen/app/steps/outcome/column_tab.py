@@ -7,9 +7,9 @@ from costscreen.app.session import Session
 from costscreen.app.steps.outcome.figures import AnswerFigures, answer_figures
 from costscreen.app.widgets import Card, Grid, GridColumn, Label, column, row
 from costscreen.cohort.outcome import MOST_CLASSES, Outcome
+from costscreen.common.words import find_answers, fold
 from costscreen.records.column import Column
 from costscreen.records.records import Records
-from costscreen.records.words import find_answers, fold
 from costscreen.study.edits.index import with_outcome
 
 _Answer = tuple[str, int]

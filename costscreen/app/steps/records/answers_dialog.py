@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.widgets import FormDialog, Grid, GridColumn, Picker, button, column, form, row
+from costscreen.common.words import fold
 from costscreen.records.column import Column, Kind
-from costscreen.records.words import fold
 from costscreen.study.edits.plan import KINDS, LISTED_KINDS, recoded, with_answers
 
 

@@ -11,9 +11,9 @@ from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, 
 from costscreen.cohort.mapping import Mapping, Match
 from costscreen.cohort.presets import all_presets
 from costscreen.common.phrases import counted, listed
+from costscreen.common.words import fold
 from costscreen.records.column import Column
 from costscreen.records.records import Records
-from costscreen.records.words import fold
 
 _NO_ITEM = "(not a preset item)"
 _FILES = "Column mappings (*.json)"

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from openpyxl import Workbook
 from openpyxl.workbook.defined_name import DefinedName
 
+from costscreen.cohort.profiles import Profile
+from costscreen.common.words import TICKS
 from costscreen.export.workbook.formulas.comparing import Comparison, Unlike
 from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.formulas.reading import UNKNOWN, UNREADABLE, tidied
 from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
-from costscreen.privacy.profiles import Profile
 from costscreen.records import BLANK_ANSWER
-from costscreen.records.words import TICKS
 from costscreen.screening.new_records import with_usual
 
 # The headings are looked for in this many rows and columns.

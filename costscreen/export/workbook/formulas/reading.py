@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from costscreen.common.phrases import number_text
+from costscreen.common.words import BLANKS, NO, OPPOSITES, YES
 from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Value
 from costscreen.records import BLANK_ANSWER, Column
@@ -13,7 +14,6 @@ from costscreen.records.cells import Cells
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.expected import HIGH_CODES, LOW_CODES, plausible_numbers
 from costscreen.records.table import Notation
-from costscreen.records.words import BLANKS, NO, OPPOSITES, YES
 from costscreen.screens.formulas import FAR, finite
 from costscreen.screens.wording import answer_names
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from costscreen.app.session import Session
 from costscreen.app.widgets import Banner, Label, Picker, button, column, row
 from costscreen.cohort.sheet import Use
-from costscreen.records.words import Headings
+from costscreen.common.words import Headings
 from costscreen.validation.finished import Run
 
 

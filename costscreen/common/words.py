@@ -1,4 +1,4 @@
-"""Spellings of yes, no and blank; how spellings are compared; and lists for messages."""
+"""Spellings of yes, no and blank, and how words and headings are compared."""
 
 import difflib
 import re
@@ -7,8 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import some_of
+from costscreen.common.types import Flags
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -56,6 +61,7 @@ _NO_ANSWER = re.compile(
 )
 
 _PLAIN = str.maketrans("\u2019\u2018\u2013\u2014", "''--")
+_SHORT_LIST = 64
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
 
 
@@ -142,3 +148,13 @@ class Headings:
 
 def _run_together(heading: str) -> str:
     return re.sub(r"(?<=\D)[ _]|[ _](?=\D)", "", fold(heading))
+
+
+def matches(texts: pa.Array, pattern: str) -> Flags:
+    """Which texts match the whole pattern, in any case."""
+    # Arrow compiles the pattern on every call, which a short list does not repay.
+    if len(texts) <= _SHORT_LIST:
+        whole = re.compile(pattern, re.I | re.S | re.A).fullmatch
+        return np.array([whole(text) is not None for text in texts.to_pylist()], dtype=bool)
+    found = pc.match_substring_regex(texts, f"(?is)^(?:{pattern})$")
+    return found.to_numpy(zero_copy_only=False)
