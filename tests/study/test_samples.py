@@ -11,6 +11,7 @@ import pytest
 from costscreen.cohort import load_mapping
 from costscreen.common.errors import InputError
 from costscreen.export import describe, load_saved_screen
+from costscreen.screening.screen_file import KINDS
 from costscreen.screens import administer
 from costscreen.study import UnsavedScreen, open_study, save_study
 from costscreen.study.archive import VERSION
