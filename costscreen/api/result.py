@@ -17,9 +17,9 @@ from costscreen.common.progress import Watcher
 from costscreen.common.sections import Section
 from costscreen.export.folder import curve_csv, export_choice, exported_files
 from costscreen.records import Records
+from costscreen.report.contents import gather
 from costscreen.report.description import Description, describe, describe_choice
 from costscreen.report.evidence import evidence_of
-from costscreen.report.sections import gather
 from costscreen.report.subject import Residents, Subject
 from costscreen.review import Review
 from costscreen.screening.screen_file import Evidence

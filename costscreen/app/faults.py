@@ -72,7 +72,7 @@ def trace_of(error: BaseException | None) -> str:
 
 def _log(trace: str) -> Path | None:
     with suppress(OSError, ImportError):
-        from costscreen.common.folders import home_folder
+        from costscreen.common.files import home_folder
 
         path = home_folder() / "errors.log"
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ from costscreen.app.jobs import Runner, stop_all_jobs
 from costscreen.app.pacing import Pacing
 from costscreen.app.theme import follow_platform
 from costscreen.app.window import Window
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 
 
 class Application(QApplication):

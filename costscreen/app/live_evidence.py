@@ -10,7 +10,7 @@ from costscreen.api import residents_of
 from costscreen.app.jobs import Runner
 from costscreen.common.progress import Progress, part_of
 from costscreen.common.sections import Section
-from costscreen.report.sections import gather
+from costscreen.report.contents import gather
 from costscreen.report.sections.cutoffs import held_out_roc
 from costscreen.report.subject import Assumptions, Subject
 from costscreen.stats.roc import Roc

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def _self_test(arguments: argparse.Namespace) -> int:
     from unittest.mock import patch
 
     from costscreen.api.self_test import checks
-    from costscreen.common.folders import HOME_VARIABLE
+    from costscreen.common.files import HOME_VARIABLE
 
     say(f"costscreen {__version__}, Python {platform.python_version()}, {platform.platform()}")
     # The analyst's autosaves and recent files are neither offered nor changed.

@@ -9,7 +9,7 @@ import numpy as np
 
 from costscreen.cohort.sheet import Use
 from costscreen.common.errors import InputError
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 from costscreen.common.phrases import listed
 from costscreen.common.words import plain, yes_or_no
 from costscreen.records import Column, Kind, Records, fold

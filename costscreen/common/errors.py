@@ -2,9 +2,9 @@
 
 
 class InputError(Exception):
-    """Something the analyst can put right. The message names the file, the place and the cure.
+    """Something the analyst can put right. The message names the file, the place and the remedy.
 
-    `option` is the cure on the command line, which only the command line shows.
+    `option` is the remedy on the command line, which only the command line shows.
     """
 
     def __init__(self, message: str, option: str = "") -> None:

@@ -1,14 +1,37 @@
-"""Open files with errors that the analyst can act on, and write them whole or not at all."""
+"""Find our own files, open any with errors that the analyst can act on, and write them whole."""
 
 import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+import platformdirs
+
 from costscreen.common.errors import InputError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+HOME_VARIABLE = "COSTSCREEN_HOME"
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a saved file says that it is."""
+
+    format: str = ""
+    version: int = 0
+
+    def is_of(self, ours: "Stamp", name: str) -> bool:
+        """Whether it has our format. A later version of it is refused."""
+        if self.format == ours.format and self.version > ours.version:
+            raise InputError(
+                f"{name} was saved by a newer costscreen (file version {self.version}; this one "
+                f"reads up to {ours.version}). Update costscreen to open it."
+            )
+        return self.format == ours.format and self.version >= 1
 
 
 @contextmanager
@@ -86,3 +109,14 @@ def check_replaceable(path: Path) -> None:
                 f"{path} is open in Excel or LibreOffice. Close it there and try again. "
                 f"If it is not open, delete the leftover file {lock} beside it."
             )
+
+
+def resource_path(*parts: str) -> Path:
+    """A wheel holds the resources inside the package; a checkout has them beside it."""
+    installed = _PACKAGE / "_resources"
+    return (installed if installed.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get(HOME_VARIABLE)
+    return Path(chosen) if chosen else platformdirs.user_data_path("costscreen", appauthor=False)

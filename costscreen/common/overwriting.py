@@ -4,18 +4,20 @@ An input is never replaced. An output of ours may be. Anything else needs `overw
 """
 
 import csv
+import hashlib
+import io
 import os
 import re
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from costscreen.common.errors import InputError
 from costscreen.common.files import check_replaceable
-from costscreen.common.workbook_seal import is_as_written, is_our_workbook
 
 _ANOTHER_STUDY = "holds a different study"
 _NOT_OURS = "already exists, and is not an output of costscreen"
@@ -27,6 +29,12 @@ _SCREEN = re.compile(rb'\{\s*"format": *"costscreen screen"')
 _CURVE = b"method,mean_cost,sensitivity,specificity,auc,chosen,budget,"
 _RESULTS = ["result", "risk", "cost", "asked"]
 _MORE_RESULTS = {"next", "likeliest", "row", "problem", "ranked", "unlike_anyone"}
+
+
+_PROPERTIES, _END = "docProps/core.xml", b"</cp:coreProperties>"
+_SEAL = re.compile(rb"costscreen:([0-9a-f]{64})")
+_FIRST_SHEETS = re.compile(rb'<sheets><sheet name="(Specification|Results|Accuracy and cost|Cost)"')
+_MOST_BYTES = 100_000
 
 
 class WouldOverwrite(InputError):
@@ -115,8 +123,8 @@ def _loss_of_archive(path: Path) -> str:
     if is_study(path):
         return _ANOTHER_STUDY
     with suppress(*_DAMAGED), zipfile.ZipFile(path) as archive:
-        if is_our_workbook(archive):
-            return "" if is_as_written(archive) else _EDITED
+        if _is_our_workbook(archive):
+            return "" if _is_as_written(archive) else _EDITED
     return _NOT_OURS
 
 
@@ -127,3 +135,51 @@ def _heads_results(head: bytes) -> bool:
         ours = headings if headings[:1] == _RESULTS[:1] else headings[1:]
         return ours[:4] == _RESULTS and "row" in ours and set(ours[4:]) <= _MORE_RESULTS
     return False
+
+
+def sealed_workbook(parts: Mapping[str, bytes]) -> bytes:
+    """Zip the parts, with their digest as the identifier. It tells whether they were edited."""
+    digest = _digest((name, zlib.crc32(content)) for name, content in parts.items())
+    seal = b"<dc:identifier>costscreen:%b</dc:identifier>" % digest
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, content in parts.items():
+            archive.writestr(
+                name, content.replace(_END, seal + _END) if name == _PROPERTIES else content
+            )
+    return file.getvalue()
+
+
+def _is_our_workbook(archive: ZipFile) -> bool:
+    return bool(
+        _SEAL.search(_part(archive, _PROPERTIES))
+        or b">costscreen</dc:creator>" in _part(archive, _PROPERTIES)
+        or _is_as_first_released(archive)
+    )
+
+
+def _is_as_written(archive: ZipFile) -> bool:
+    if seal := _SEAL.search(_part(archive, _PROPERTIES)):
+        return seal[1] == _digest((part.filename, part.CRC) for part in archive.infolist())
+    return _is_as_first_released(archive)
+
+
+def _is_as_first_released(archive: ZipFile) -> bool:
+    """0.1.0 wrote no seal, but marked its parts as Excel, LibreOffice and openpyxl do not."""
+    return (
+        b"Openpyxl" in _part(archive, "docProps/app.xml")
+        and all(part.external_attr == 0o600 << 16 for part in archive.infolist())
+        and bool(_FIRST_SHEETS.search(_part(archive, "xl/workbook.xml")))
+    )
+
+
+def _digest(checksums: Iterable[tuple[str, int]]) -> bytes:
+    listed = sorted(each for each in checksums if each[0] != _PROPERTIES)
+    return hashlib.sha256(repr(listed).encode()).hexdigest().encode()
+
+
+def _part(archive: ZipFile, name: str) -> bytes:
+    if name not in archive.namelist():
+        return b""
+    with archive.open(name) as part:
+        return part.read(_MOST_BYTES)

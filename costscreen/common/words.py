@@ -138,7 +138,7 @@ class Headings:
             hint = f'Did you mean "{close}"?'
         else:
             hint = f"Choose one of its columns: {some_of(self._names)}."
-        origin = f'"{name}" is named as {wanted_as}, but ' * bool(wanted_as)
+        origin = f'"{name}" is named as {wanted_as}, but ' if wanted_as else ""
         raise InputError(f'{origin}{self._file} has no column "{name}". {hint}')
 
     def closest(self, name: str) -> str:

@@ -11,8 +11,9 @@ from costscreen.common.overwriting import check_outputs
 from costscreen.common.sections import Section
 from costscreen.common.spreadsheets import csv_bytes, guarded
 from costscreen.privacy.small_counts import none_if_few
+from costscreen.report.contents import gather, model_section, summary_section
+from costscreen.report.description import describe
 from costscreen.report.evidence import evidence_of
-from costscreen.report.sections import gather
 from costscreen.report.subject import Subject
 from costscreen.screening.screen_file import can_save, screen_bytes
 from costscreen.stats.intervals import Estimate
@@ -80,9 +81,23 @@ def workbook_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes
 
 
 def report_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes:
-    from costscreen.export.pdf import build_report
+    from costscreen.export.pdf import pdf_bytes
 
-    return build_report(run, choice, _evidence(run, choice, sections))
+    evidence = evidence_of(run, choice)
+    words = describe(choice.test, evidence)
+    origin = (
+        f"Records: {run.data.name}. Designed {run.finished[:10]} with costscreen {run.version}."
+    )
+    return pdf_bytes(
+        words.title,
+        f"{words.kind} {origin}",
+        words.warnings,
+        (
+            summary_section(words),
+            *_evidence(run, choice, sections),
+            model_section(choice.test, words),
+        ),
+    )
 
 
 def _evidence(run: Run, choice: Choice, sections: Gathered) -> Sequence[Section]:

@@ -19,7 +19,7 @@ def write_results(
     file, table = Path(path), screened.columns
     check_outputs([file], screened.inputs, overwrite)
     if file.suffix.lower() == ".xlsx":
-        from costscreen.export.workbook.results import results_bytes
+        from costscreen.export.workbook.bulk import results_bytes
 
         write_file(file, results_bytes(table))
     elif file.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".json"):
@@ -46,7 +46,7 @@ def write_check(checked: Checked, path: str | os.PathLike[str], overwrite: bool 
     check_suffix(file)
     check_outputs([file], checked.inputs, overwrite)
     if file.suffix.lower() == ".pdf":
-        from costscreen.export.pdf.pages import pdf_bytes
+        from costscreen.export.pdf import pdf_bytes
 
         content = pdf_bytes(checked.title, checked.subtitle, checked.warnings, checked.sections)
     else:

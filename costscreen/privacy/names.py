@@ -8,7 +8,7 @@ from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
 
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 from costscreen.common.words import heading_words
 
 _TITLES = frozenset(

@@ -110,6 +110,7 @@ def _accuracy_section(
         f"specificity {percent(table.specificity.value)}, at "
         f"{cost_words(now.mean_cost.value, cohort.costs.unit)} a person. {finding}"
     )
+    incomplete = share_words(now.incomplete, table.people)
     headings = ("Measure", "At design", "Now (95% interval)", "Change (95% interval)")
     return Section(
         "Accuracy and cost",
@@ -120,8 +121,9 @@ def _accuracy_section(
                 "Percentages change in percentage points. Of these people, "
                 f"{percent(table.positives / table.people)} are {target.positive_name}, against "
                 f"{percent(then.table.positives / then.table.people)} at design.",
-                f"Incomplete results, counted as referrals: "
-                f"{share_words(now.incomplete, table.people)}." * bool(now.incomplete),
+                f"Incomplete results, counted as referrals: {incomplete}."
+                if now.incomplete
+                else "",
                 f'The outcome was read from "{other_outcome.column}".' if other_outcome else "",
                 "Anyone who was also in the design records makes the test look better.",
             ),

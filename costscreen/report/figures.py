@@ -45,7 +45,7 @@ def figure_lines(test: ScreeningTest, evidence: Evidence) -> tuple[FigureLine, .
         FigureLine(
             "Mean cost a person",
             amount(cost.value),
-            f"{amount(max(cost.low, 0))} to {amount(cost.high)}" * (cost.low < cost.high),
+            f"{amount(max(cost.low, 0))} to {amount(cost.high)}" if cost.low < cost.high else "",
             f"In {test.costs.unit}, for {figures.mean_items:.1f} items on average; "
             f"the dearest person cost {amount(figures.highest_cost)}",
             amount(original.mean_cost.value) if original else "",
@@ -64,7 +64,7 @@ def _shown(key: str, estimate: Estimate | None) -> tuple[str, str]:
 def verdict(test: ScreeningTest, evidence: Evidence) -> str:
     table, target = evidence.figures.table, test.target
     found, cleared = in_100(table.sensitivity.value), in_100(table.specificity.value)
-    by_index = " by the index" * (evidence.data.index_above is not None)
+    by_index = "" if evidence.data.index_above is None else " by the index"
     cost = cost_words(evidence.figures.mean_cost.value, test.costs.unit)
     promise = ""
     if evidence.guaranteed and evidence.goal.min_sensitivity:
@@ -91,10 +91,13 @@ def warnings(evidence: Evidence) -> tuple[str, ...]:
 def basis(evidence: Evidence) -> str:
     """What the figures are, and whom they come from."""
     data = evidence.data
+    corrected = (
+        ", and are corrected for picking the best of many tests" if evidence.corrected else ""
+    )
     sentence = (
         f"The figures come from {data.people:,} people, {data.positives / max(data.people, 1):.1%} "
         f"of them positive, each scored by a test designed without them ({evidence.folds} folds)"
-        f"{', and are corrected for picking the best of many tests' * evidence.corrected}."
+        f"{corrected}."
     )
     if data.index_above is None:
         return sentence

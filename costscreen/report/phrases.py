@@ -23,7 +23,7 @@ def with_interval(estimate: Estimate | None, show: Callable[[float], str] = perc
     return f"{show(estimate.value)} ({show(estimate.low)} to {show(estimate.high)})"
 
 
-def points(difference: float) -> str:
+def percentage_gap(difference: float) -> str:
     """A difference between two shares, in percentage points."""
     return signed(100 * difference, 1)
 

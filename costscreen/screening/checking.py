@@ -23,7 +23,7 @@ from costscreen.validation import Figures
 from costscreen.validation.curve import HeldOut
 from costscreen.validation.scoring import Trial, measure
 
-_CURE = "Name a column that holds the outcome, or check without one."
+_ADVICE = "Name a column that holds the outcome, or check without one."
 _OPTIONS = "--outcome or --no-outcome"
 _UNREADABLE = "an answer that cannot be read"
 
@@ -93,7 +93,7 @@ def _labels(new: NewRecords, reference: Reference | None) -> Ints:
     """1 for a positive row, 0 for a negative one, and -1 where the outcome is not known."""
     if reference is None or not (reference.outcome or reference.index):
         raise InputError(
-            f"The saved test does not say how its outcome was decided. {_CURE}", _OPTIONS
+            f"The saved test does not say how its outcome was decided. {_ADVICE}", _OPTIONS
         )
     records, settled = new.records, {column.name: column for column in new.columns}
     if reference.columns:
@@ -101,7 +101,7 @@ def _labels(new: NewRecords, reference: Reference | None) -> Ints:
         if absent := [column.name for column in reference.columns if column.name not in own]:
             raise InputError(
                 f"{records.name} lacks what the test's outcome is decided from: "
-                f"{some_of(absent)}. {_CURE}",
+                f"{some_of(absent)}. {_ADVICE}",
                 _OPTIONS,
             )
         records = own

@@ -11,7 +11,7 @@ import numpy as np
 from costscreen.cohort.cohort import Target
 from costscreen.cohort.costs import Costs
 from costscreen.common.errors import InputError
-from costscreen.common.files import open_to_read
+from costscreen.common.files import Stamp, open_to_read
 from costscreen.methods.acquirers import Acquirer
 from costscreen.records import Column
 from costscreen.screens import Flowchart, Screen, ScreeningTest, StagedScore
@@ -30,7 +30,7 @@ KINDS: dict[str, type[Screen]] = {
     "acquirer": Acquirer,
 }
 
-_CURE = "Choose the screen.json that costscreen wrote, or export the test again."
+_ADVICE = "Choose the screen.json that costscreen wrote, or export the test again."
 
 
 @dataclass(frozen=True)
@@ -78,12 +78,6 @@ class Evidence:
 class SavedScreen:
     test: ScreeningTest
     evidence: Evidence
-
-
-@dataclass(frozen=True)
-class _Stamp:
-    format: str = ""
-    version: int = 0
 
 
 @dataclass(frozen=True)
@@ -136,19 +130,16 @@ def load_saved_screen(path: str | os.PathLike[str]) -> SavedScreen:
 def _content(file: Path) -> bytes:
     with open_to_read(file, "screen.json") as opened:
         if file.stat().st_size > MOST_BYTES:
-            raise InputError(f"{file.name} is over {MOST_BYTES // 10**6} MB: no screen is. {_CURE}")
+            raise InputError(
+                f"{file.name} is over {MOST_BYTES // 10**6} MB: no screen is. {_ADVICE}"
+            )
         return opened.read().removeprefix(codecs.BOM_UTF8)
 
 
 def _check_stamp(content: bytes, name: str) -> None:
     try:
-        stamp = msgspec.json.decode(content, type=_Stamp)
+        stamp = msgspec.json.decode(content, type=Stamp)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not a screen file, or is damaged. {_CURE}") from error
-    if stamp.format != FORMAT or stamp.version < 1:
-        raise InputError(f"{name} is not a screen file. {_CURE}")
-    if stamp.version > VERSION:
-        raise InputError(
-            f"{name} was saved by a newer costscreen (file version {stamp.version}; this one reads "
-            f"up to {VERSION}). Update costscreen to use it."
-        )
+        raise InputError(f"{name} is not a screen file, or is damaged. {_ADVICE}") from error
+    if not stamp.is_of(Stamp(FORMAT, VERSION), name):
+        raise InputError(f"{name} is not a screen file. {_ADVICE}")

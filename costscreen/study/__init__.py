@@ -1,9 +1,8 @@
 """The analyst's choices and results: load, run, undo, save and open."""
 
-from costscreen.study.autosave import Autosave
+from costscreen.study.autosave import Autosave, forget_all_files, recent_files, remember_file
 from costscreen.study.document import UnsavedScreen
 from costscreen.study.loading import example_inputs, load_records, load_tables
-from costscreen.study.recent import forget_all_files, recent_files, remember_file
 from costscreen.study.run_records import residents_of, validated_cohort
 from costscreen.study.running import RunSnapshot, run_inputs
 from costscreen.study.saving import open_study, save_study

@@ -11,7 +11,6 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,7 +18,7 @@ import msgspec
 import numpy as np
 
 from costscreen.common.errors import InputError
-from costscreen.common.files import open_to_read
+from costscreen.common.files import Stamp, open_to_read
 from costscreen.common.progress import Progress
 
 FORMAT = "costscreen study"
@@ -47,12 +46,6 @@ _UNREADABLE = (
 )
 
 
-@dataclass(frozen=True)
-class _Stamp:
-    format: str
-    version: int
-
-
 def pack(document: Any, path: Path, progress: Progress) -> bytes:
     """`document` holds dataclasses, plain values, arrays and bytes. Shared arrays are kept once."""
     arrays: dict[int, tuple[int, Any]] = {}
@@ -73,7 +66,7 @@ def pack(document: Any, path: Path, progress: Progress) -> bytes:
     _check_size(path, "arrays.bin", sum(memoryview(block).nbytes for block in blocks))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("format.json", msgspec.json.encode(_Stamp(FORMAT, VERSION)))
+        archive.writestr("format.json", msgspec.json.encode(Stamp(FORMAT, VERSION)))
         archive.writestr("study.json", text)
         archive.writestr("arrays.json", msgspec.json.encode(layout))
         with archive.open("arrays.bin", "w", force_zip64=True) as stream:
@@ -87,8 +80,9 @@ def unpack(path: Path, progress: Progress) -> tuple[int, Any]:
     """The format's version, and the document as plain values with its arrays and bytes in place."""
     try:
         with open_to_read(path, ".costscreen file") as file, zipfile.ZipFile(file) as archive:
-            stamp = msgspec.json.decode(_read(archive, "format.json", path), type=_Stamp)
-            _check_stamp(stamp, path)
+            stamp = msgspec.json.decode(_read(archive, "format.json", path), type=Stamp)
+            if not stamp.is_of(Stamp(FORMAT, VERSION), path.name):
+                raise damaged(path)
             arrays = _read_arrays(archive, path, progress)
             return stamp.version, json.loads(
                 _read(archive, "study.json", path),
@@ -103,16 +97,6 @@ def damaged(path: Path) -> InputError:
         f"{path.name} is damaged, or is not a costscreen study. Choose a .costscreen file, or an "
         "earlier copy of this one from your backups."
     )
-
-
-def _check_stamp(stamp: _Stamp, path: Path) -> None:
-    if stamp.format != FORMAT or stamp.version < 1:
-        raise damaged(path)
-    if stamp.version > VERSION:
-        raise InputError(
-            f"{path.name} was saved by a newer costscreen (file version {stamp.version}; this one "
-            f"reads up to {VERSION}). Update costscreen to open it."
-        )
 
 
 def _check_size(path: Path, member: str, size: int) -> None:

@@ -1,4 +1,4 @@
-"""Autosave, and recovery after a crash.
+"""What is kept between sittings: autosaves for recovery after a crash, and the recent files.
 
 Each running copy has a folder of its own and holds a lock on it. The system frees the lock
 however the copy ends, so an unlocked folder is one that was left behind.
@@ -10,13 +10,15 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from costscreen.common.errors import InputError
-from costscreen.common.files import write_file
-from costscreen.common.folders import home_folder
+from costscreen.common.files import home_folder, write_file
 from costscreen.study.saving import open_study, save_study
 from costscreen.study.study import Study
+
+MOST_RECENT = 10
 
 
 class Autosave:
@@ -101,3 +103,30 @@ class Autosave:
 
 def _root() -> Path:
     return home_folder() / "autosave"
+
+
+def recent_files() -> tuple[Path, ...]:
+    """Newest first. A file is listed even if its drive is away for now."""
+    try:
+        return tuple(map(Path, msgspec.json.decode(_list_file().read_bytes(), type=list[str])))
+    except (OSError, ValueError):
+        return ()
+
+
+def remember_file(path: Path) -> None:
+    path = path.resolve()
+    _keep([path, *(other for other in recent_files() if other != path)])
+
+
+def forget_all_files() -> None:
+    _keep([])
+
+
+def _keep(paths: list[Path]) -> None:
+    # Losing this list must never stop a study from being opened or saved.
+    with suppress(InputError, UnicodeError):
+        write_file(_list_file(), msgspec.json.encode([str(path) for path in paths[:MOST_RECENT]]))
+
+
+def _list_file() -> Path:
+    return home_folder() / "recent.json"

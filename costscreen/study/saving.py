@@ -12,8 +12,7 @@ from costscreen.common.overwriting import WouldOverwrite, check_outputs, is_stud
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import ImportPlan, RowFilter, fold
 from costscreen.study.archive import damaged, pack, unpack
-from costscreen.study.document import from_document, to_document
-from costscreen.study.integrity import is_sound
+from costscreen.study.document import from_document, is_sound, to_document
 from costscreen.study.loading import load_tables, tokens_for
 from costscreen.study.migration import add_refits, from_format_1
 from costscreen.study.redacted_plan import (

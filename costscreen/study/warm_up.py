@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from costscreen import __version__
 from costscreen.cohort import build_cohort, example_question, example_records
-from costscreen.common.folders import home_folder
+from costscreen.common.files import home_folder
 from costscreen.common.progress import Progress, no_progress
 from costscreen.methods.fixed_list import CLASSIFIERS
 from costscreen.methods.registry import METHODS

@@ -3,7 +3,7 @@ import sys
 import threading
 
 from costscreen.app.faults import Faults
-from costscreen.common.folders import home_folder
+from costscreen.common.files import home_folder
 
 
 def read_record(name):

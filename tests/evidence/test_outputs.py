@@ -11,8 +11,8 @@ from costscreen.api import Design
 from costscreen.common.sections import TextTable
 from costscreen.export.folder import report_bytes
 from costscreen.export.workbook.sections import sections_workbook
+from costscreen.report.contents import model_section
 from costscreen.report.description import describe_choice
-from costscreen.report.sections.summary import model_section
 from costscreen.screens import Flowchart, Node, administer
 from costscreen.study import open_study, residents_of, save_study
 

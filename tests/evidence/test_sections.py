@@ -10,8 +10,8 @@ from costscreen.common.phrases import percent
 from costscreen.common.sections import Text, TextTable
 from costscreen.methods.shortlist import _WIDEST
 from costscreen.records import Column
+from costscreen.report.contents import gather
 from costscreen.report.phrases import share_words
-from costscreen.report.sections import gather
 from costscreen.report.sections.benefit import benefit_section
 from costscreen.report.sections.comparison import Entrant, comparison_of, differences
 from costscreen.report.sections.cutoffs import cutoffs_section

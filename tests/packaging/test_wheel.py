@@ -32,7 +32,7 @@ def test_it_holds_the_code_the_resources_and_the_manual(unpacked):
 
 def test_it_finds_its_own_presets_outside_the_checkout(unpacked, tmp_path):
     script = (
-        "import sys\nfrom costscreen.common.folders import resource_path\n"
+        "import sys\nfrom costscreen.common.files import resource_path\n"
         "print(resource_path('presets', 'efi.toml').relative_to(sys.argv[1]))"
     )
     command = [sys.executable, "-c", script, unpacked.resolve()]

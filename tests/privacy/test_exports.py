@@ -12,7 +12,7 @@ import costscreen
 from costscreen.api import repeat
 from costscreen.report.evidence import shared_pathway
 from costscreen.report.sections.calibration import calibration_of
-from costscreen.report.sections.importance import importance_section
+from costscreen.report.sections.items import importance_section
 from costscreen.report.sections.subgroups import subgroups_section
 from costscreen.report.subject import Assumptions, Subject
 from costscreen.validation import Stop

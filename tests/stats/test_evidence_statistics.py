@@ -119,10 +119,14 @@ def test_a_rare_outcome_still_gets_several_bands():
     assert len(calibration.risk_bands(rng.random(4000) < risk, risk, np.ones(4000), 5)) >= 4
 
 
-def test_paired_proportions_match_the_example_of_fagerland_lydersen_and_laake():
-    first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [1, 1, 7, 12], axis=1) > 0
-    gap = differences.paired_proportions(first, second, np.ones(21))
-    assert ends(gap) == pytest.approx((-0.286, -0.508, -0.013), abs=6e-4)
+def test_a_paired_difference_is_covered_95_times_in_100():
+    rng, covered = np.random.default_rng(0), []
+    for counts in rng.multinomial(60, [0.5, 0.2, 0.05, 0.25], 2000):
+        first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], counts, axis=1) > 0
+        gap = differences.paired_proportions(first, second, np.ones(60))
+        assert gap.value == pytest.approx(first.mean() - second.mean())
+        covered.append(gap.low < 0.15 < gap.high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.015)
 
 
 def test_paired_aucs_match_delongs_sums_over_every_pair(scored):

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from costscreen.common.errors import InputError
-from costscreen.common.folders import home_folder
+from costscreen.common.files import home_folder
 from costscreen.study import Autosave, forget_all_files, recent_files, remember_file
-from costscreen.study.recent import MOST_RECENT
+from costscreen.study.autosave import MOST_RECENT
 
 ANOTHER_COPY = """
 import sys

@@ -15,7 +15,7 @@ from costscreen.app.shell.autosaving import Autosaver
 from costscreen.app.shell.relinking import ask_for_links, find_file, relinked
 from costscreen.common.overwriting import WouldOverwrite, same_file
 from costscreen.common.progress import Progress
-from costscreen.study.recent import remember_file
+from costscreen.study.autosave import remember_file
 from costscreen.study.sources import SourceStatus, check_sources, fingerprint
 from costscreen.study.study import EXAMPLE_SOURCE, STUDY_SUFFIX, Inputs, Study
 

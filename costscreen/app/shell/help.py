@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from costscreen.app.widgets import row, size_window
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 
 # The order of the work. Other pages follow by name, and the benchmarks come last.
 _FIRST = (

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 from costscreen import __version__
 from costscreen.app import dialogs
 from costscreen.app.widgets import add_action, plain_caption
-from costscreen.study.recent import forget_all_files, recent_files
+from costscreen.study.autosave import forget_all_files, recent_files
 from costscreen.study.study import EXAMPLE_SOURCE
 
 if TYPE_CHECKING:

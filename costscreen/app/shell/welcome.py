@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from costscreen.app.shell.document import Document
 from costscreen.app.widgets import Card, Label, button, clear, column, plain_tip, row
-from costscreen.common.folders import resource_path
-from costscreen.study.recent import recent_files
+from costscreen.common.files import resource_path
+from costscreen.study.autosave import recent_files
 
 _RECENT_SHOWN = 4
 _WIDTH = 880

@@ -1,7 +1,8 @@
 """Draw a chart on the page, as vectors."""
 
-import math
-
+from reportlab.graphics import renderPDF
+from reportlab.graphics.charts.axes import ValueAxis, XValueAxis, YValueAxis
+from reportlab.graphics.shapes import Drawing
 from reportlab.platypus import Flowable
 
 from costscreen.common.sections import Axis, Chart, Series
@@ -9,12 +10,12 @@ from costscreen.export.pdf.text import BOLD, REGULAR, colour, runs, width_of
 from costscreen.export.workbook.styles import GREY, INK, LINE, TONES, WHITE
 
 _SIZE = 8
-_LEGEND_WIDTH, _PLOT_HEIGHT, _TALLEST = 135, 190, 480
+_LEGEND_WIDTH, _NARROW_LEGEND, _PLOT_HEIGHT, _TALLEST = 135, 80, 190, 480
 _ABOVE, _BELOW = 24, 34
 _STROKES = {"line": 1.6, "dashed": 0.9, "spans": 0.9, "bars": 8, "dots": 1.3, "rings": 1.3}
 
 
-class Figure(Flowable):
+class DrawnChart(Flowable):
     def __init__(self, chart: Chart, width: float) -> None:
         super().__init__()
         self._chart, names = chart, chart.y.names
@@ -22,7 +23,9 @@ class Figure(Flowable):
         self._bottom, self._tall = _BELOW, min(16 * len(names), _TALLEST) or _PLOT_HEIGHT
         if chart.picture:
             self._left, self._bottom, self._tall = 0, 6, 88
-        legend = _LEGEND_WIDTH - 55 * bool(names) if any(s.name for s in chart.series) else 0
+        legend = 0
+        if any(series.name for series in chart.series):
+            legend = _NARROW_LEGEND if names else _LEGEND_WIDTH
         self._wide = width - self._left - legend - 12
         self.width, self.height = width, self._bottom + self._tall + _ABOVE
 
@@ -60,22 +63,33 @@ class Figure(Flowable):
     def _draw_axes(self) -> None:
         chart, canvas = self._chart, self.canv
         left, bottom = self._left, self._bottom
-        canvas.setLineWidth(0.4)
-        canvas.setStrokeColor(colour(LINE))
-        for value, words in _ticks(chart.x):
-            x = self._place(value, 0)[0]
-            canvas.line(x, bottom, x, bottom + self._tall)
-            self._write(words, x, bottom - 11, 0.5, GREY)
-        for value, words in _ticks(chart.y):
-            y = self._place(0, value)[1]
-            if not chart.y.names:
-                canvas.line(left, y, left + self._wide, y)
-            self._write(words, left - 5, y - 3, 1, GREY)
+        axes = Drawing(self.width, self.height)
+        self._add_axis(axes, XValueAxis(), chart.x, self._wide, (bottom, bottom + self._tall))
+        if not chart.y.names:
+            self._add_axis(axes, YValueAxis(), chart.y, self._tall, (left, left + self._wide))
+        renderPDF.draw(axes, canvas, 0, 0)
+        # Users' names may need several fonts, and an axis's labels have only one.
+        for at, name in enumerate(chart.y.names):
+            self._write(name, left - 5, self._place(0, at)[1] - 3, 1, GREY)
         self._write(chart.x.label, left + self._wide / 2, bottom - 24, 0.5)
         canvas.saveState()
         canvas.rotate(90)
         self._write(chart.y.label, bottom + self._tall / 2, -8, 0.5)
         canvas.restoreState()
+
+    def _add_axis(
+        self, to: Drawing, drawn: ValueAxis, axis: Axis, length: float, grid: tuple[float, float]
+    ) -> None:
+        drawn.setPosition(self._left, self._bottom, length)
+        drawn.valueMin, drawn.valueMax = axis.low, axis.high
+        drawn.visibleAxis, drawn.visibleTicks, drawn.visibleGrid = False, False, True
+        drawn.gridStrokeColor, drawn.gridStrokeWidth = colour(LINE), 0.4
+        drawn.labels.fontName, drawn.labels.fontSize = REGULAR, _SIZE
+        drawn.labels.fillColor = colour(GREY)
+        drawn.labelTextFormat = lambda at: f"{100 * at:.4g}%" if axis.percent else f"{at:,.6g}"
+        drawn.configure([[axis.low, axis.high]])
+        drawn.makeGrid(to, dim=grid)
+        to.add(drawn)
 
     def _mark(self, series: Series, points: list[tuple[float, float]], radius: float) -> None:
         canvas, ink = self.canv, colour(TONES[series.tone])
@@ -113,14 +127,3 @@ class Figure(Flowable):
             line.setFont(own, size)
             line.textOut(part)
         self.canv.drawText(line)
-
-
-def _ticks(axis: Axis) -> list[tuple[float, str]]:
-    if axis.names:
-        return list(enumerate(axis.names))
-    rough = (axis.high - axis.low) / 6
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
-    counts = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
-    values = (count * step for count in counts)
-    return [(v, f"{100 * v:.4g}%" if axis.percent else f"{v:,.6g}") for v in values]

@@ -43,8 +43,8 @@ def add_about(
 
 def _data(run: Run, test: ScreeningTest) -> Facts:
     data, outcome = run.data, test.target.name
-    if data.index_above is not None:
-        outcome += f" (an index above {data.index_above:.3g})" * (test.target.index_above is None)
+    if data.index_above is not None and test.target.index_above is None:
+        outcome += f" (an index above {data.index_above:.3g})"
     return [
         ("Records", data.name),
         ("Fingerprint", data.fingerprint),

@@ -8,9 +8,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from costscreen.common.phrases import some_of
 from costscreen.export.workbook import styles
+from costscreen.export.workbook.formulas import CellRange, Workings
 from costscreen.export.workbook.formulas.model import ModelFormulas, PersonCells
 from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE, accepted_range
-from costscreen.export.workbook.formulas.tables import CellRange, Workings
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Formula, Style, highlight, put
 from costscreen.records import Column
@@ -86,7 +86,7 @@ def _add_items(page: Page, test: ScreeningTest, model: ModelFormulas) -> None:
         # As text, an answer such as 1-2 does not turn into a date.
         answer = replace(styles.INPUT, number_format="General" if is_number else "@")
         row = page.add(
-            Entry(when * (when != before), styles.CELL_NOTE),
+            Entry(when if when != before else "", styles.CELL_NOTE),
             Entry(column.title),
             Entry(None, answer),
             Entry(None, styles.CELL_CENTRE),
@@ -152,7 +152,7 @@ def _message(
     for count in range(1, _NAMED_AT_ONCE + 1):
         later = f'({statuses}="Check now")*({positions}>{position})'
         position = work.step("Wanted", f"{NEVER}-SUMPRODUCT(MAX({later}*({NEVER}-{positions})))")
-        joint = f'IF({wanted}={count}," and ",", ")&' * (count > 1)
+        joint = f'IF({wanted}={count}," and ",", ")&' if count > 1 else ""
         names.append(f'IF({wanted}>={count},{joint}INDEX({model.titles},1,{position}),"")')
     more = f'IF({wanted}>{_NAMED_AT_ONCE}," and "&({wanted}-{_NAMED_AT_ONCE})&" more","")'
     going = f'IF({wanted}>0,"Next: check "&{"&".join(names)}&{more},"Stop: "&{outcome.words})'

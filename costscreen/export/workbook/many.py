@@ -11,10 +11,10 @@ from costscreen.common.phrases import some_of
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.bulk import Expansion, fill_down
 from costscreen.export.workbook.calculator import ENABLE_EDITING
+from costscreen.export.workbook.formulas import CellRange, Workings
 from costscreen.export.workbook.formulas.comparing import Unlike
 from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.formulas.pasted import Pasted
-from costscreen.export.workbook.formulas.tables import CellRange, Workings
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Formula, Style, highlight, put
 from costscreen.report.description import Description

@@ -118,7 +118,7 @@ def _add_series(chart: ScatterChart, data: Worksheet, series: Series, dot: int) 
     first = row = data.max_row + 2
     for at, point in enumerate(series.points):
         # An empty row breaks the line between one span and the next.
-        row = first + at + at // 2 * (series.mark == "spans")
+        row = first + at + (at // 2 if series.mark == "spans" else 0)
         for column, value in enumerate(point, 1):
             data.cell(row, column, round(value, 4))
     x, y = (Reference(data, column, first, column, row) for column in (1, 2))

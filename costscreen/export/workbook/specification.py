@@ -91,19 +91,20 @@ def _add_rounds(page: Page, words: Description, evidence: Evidence) -> None:
 
 
 def _add_figures(page: Page, words: Description, evidence: Evidence) -> None:
-    original = evidence.original is not None
+    # The original's figures take one of the columns of the meaning.
+    span = 3 if evidence.original else 4
     page.add(
         Entry("Measure", styles.HEADER, 2),
         Entry("This test", styles.HEADER_CENTRE),
         Entry("95% interval", styles.HEADER_CENTRE),
-        *[Entry("Original", styles.HEADER_CENTRE)] * original,
-        Entry("Meaning", styles.HEADER, 4 - original),
+        *([Entry("Original", styles.HEADER_CENTRE)] if evidence.original else []),
+        Entry("Meaning", styles.HEADER, span),
     )
     for line in words.figures:
         page.add(
             Entry(line.name, span=2),
             Entry(line.value, replace(styles.CELL_CENTRE, bold=True)),
             Entry(line.interval, replace(styles.CELL_NOTE, align="center")),
-            *[Entry(line.original, styles.CELL_CENTRE)] * original,
-            Entry(line.meaning, styles.CELL_NOTE, 4 - original),
+            *([Entry(line.original, styles.CELL_CENTRE)] if evidence.original else []),
+            Entry(line.meaning, styles.CELL_NOTE, span),
         )

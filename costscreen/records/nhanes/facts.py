@@ -7,7 +7,7 @@ from functools import cache
 
 import msgspec
 
-from costscreen.common.folders import resource_path
+from costscreen.common.files import resource_path
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def calibration_of(
         note(
             basis,
             f"Each band of risk has {FEWEST} or more with the outcome and {FEWEST} without.",
-            "People with an incomplete result are left out." * (not complete.all()),
+            "" if complete.all() else "People with an incomplete result are left out.",
         ),
     )
     return Section(TITLE, _finding(intercept, slope), blocks)

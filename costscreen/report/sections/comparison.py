@@ -8,7 +8,7 @@ import numpy as np
 
 from costscreen.common.phrases import amount, cost_words, decimals, percent, signed, some_of
 from costscreen.common.sections import Axis, Chart, Section, Series, TextTable, note
-from costscreen.report.phrases import points, with_interval
+from costscreen.report.phrases import percentage_gap, with_interval
 from costscreen.report.subject import Subject
 from costscreen.stats.differences import paired_aucs, paired_proportions, unpaired
 from costscreen.stats.intervals import Estimate, mean_of_two, weighted_mean
@@ -17,9 +17,9 @@ from costscreen.validation import Choice, Curve, Figures, Point, Run
 TITLE, RIVALS_TITLE = "Comparison", "Other methods"
 # As `estimates_of` gives them: the name, then how to show a value and a difference.
 MEASURES: tuple[tuple[str, Callable[[float], str], Callable[[float], str]], ...] = (
-    ("Balanced accuracy", percent, points),
-    ("Sensitivity", percent, points),
-    ("Specificity", percent, points),
+    ("Balanced accuracy", percent, percentage_gap),
+    ("Sensitivity", percent, percentage_gap),
+    ("Specificity", percent, percentage_gap),
     ("AUC", partial(decimals, places=3), partial(signed, places=3)),
     ("Mean cost a person", amount, signed),
 )
@@ -148,7 +148,7 @@ def rivals_section(subject: Subject) -> Section:
                     curve.title,
                     amount(point.figures.mean_cost.value),
                     percent(point.figures.table.balanced_accuracy.value),
-                    with_interval(gaps.balanced_accuracy, points),
+                    with_interval(gaps.balanced_accuracy, percentage_gap),
                     with_interval(_negated(gaps.mean_cost), signed),
                 )
             )
@@ -193,9 +193,8 @@ def _curves_chart(subject: Subject) -> Chart:
         elif curve.reference:
             look = Series("Yardsticks", "dashed", "muted", places)
         named = len(places) > 1 and all(each.name != look.name for each in series)
-        series.append(
-            replace(look, name=look.name * named, mark=look.mark if places[1:] else "rings")
-        )
+        look = look if places[1:] else replace(look, mark="rings")
+        series.append(look if named else replace(look, name=""))
     series.append(Series("Chosen test, corrected", "dots", "positive", (place(choice.figures),)))
     costs, accuracies = np.array([point for each in series for point in each.points]).T
     return Chart(
@@ -235,7 +234,7 @@ def _pairing(paired: bool) -> str:
 
 
 def _accuracy_words(gap: Estimate) -> str:
-    size = f"balanced accuracy {with_interval(gap, points)} percentage points"
+    size = f"balanced accuracy {with_interval(gap, percentage_gap)} percentage points"
     if gap.low <= 0 <= gap.high:
         return f"is not clearly more or less accurate: {size}"
     return f"is {'more' if gap.value > 0 else 'less'} accurate: {size}"
@@ -245,7 +244,9 @@ def _cost_words(gap: Estimate, unit: str) -> str:
     if abs(gap.value) < 1e-6:
         return "costs the same"
     size = gap if gap.value > 0 else _negated(gap)
-    interval = f" ({amount(size.low)} to {amount(size.high)})" * (size.high - size.low > 1e-6)
+    interval = (
+        f" ({amount(size.low)} to {amount(size.high)})" if size.high - size.low > 1e-6 else ""
+    )
     side = "more" if gap.value > 0 else "less"
     return f"costs {cost_words(size.value, unit)} {side} a person{interval}"
 

@@ -36,8 +36,8 @@ class Shift:
 def drift_warning(shifts: Sequence[Shift]) -> str:
     """Empty unless some item has drifted."""
     drifted = [shift.item for shift, verdict in _judged(shifts) if verdict == "Yes"]
-    cure = "Check how they are asked and recorded."
-    return f"Answers have drifted for: {some_of(drifted)}. {cure}" * bool(drifted)
+    advice = "Check how they are asked and recorded."
+    return f"Answers have drifted for: {some_of(drifted)}. {advice}" if drifted else ""
 
 
 def _judged(shifts: Sequence[Shift]) -> list[tuple[Shift, str]]:

@@ -67,12 +67,11 @@ def _outcome(subject: Subject) -> str:
 def _predictors(subject: Subject) -> str:
     test = subject.choice.test
     forced = [test.features[item].title for item in test.costs.always]
-    return (
+    offered = (
         f"There were {counted(len(test.features), 'candidate predictor')}, costing "
         f"{cost_words(test.costs.total, test.costs.unit)} in all."
-        + f" Everyone had to be asked: {some_of(forced)}."
-        * bool(forced)
     )
+    return f"{offered} Everyone had to be asked: {some_of(forced)}." if forced else offered
 
 
 def _design(subject: Subject) -> str:

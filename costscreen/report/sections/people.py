@@ -75,7 +75,8 @@ def band_name(profile: Profile, column: Column, band: Band) -> str:
     """The largest band is starred where it may count people of answers too rare to show."""
     blank = profile.blank_cell(column)
     told = {cell for each in profile.bands for cell in each.cells}
-    star = "*" * (band is profile.bands[profile.largest] and not told.issuperset(range(blank)))
+    pools = band is profile.bands[profile.largest] and not told.issuperset(range(blank))
+    star = "*" if pools else ""
     cell, *others = band.cells
     if others or cell == blank:
         return ("Rarer answers" if others else "Blank") + star
@@ -123,8 +124,9 @@ def _characteristics(subject: Subject) -> list[Block]:
         blocks += [
             TextTable("Characteristics", _headings(subject.target), tuple(rows), (2, 3, 4)),
             note(SMALL_COUNTS, f"Blanks under {FEWEST} are counted with the commonest answer."),
-            *[note(POOLED)] * any(row[1].endswith("*") for row in rows),
         ]
+    if any(row[1].endswith("*") for row in rows):
+        blocks.append(note(POOLED))
     if blanks:
         missing = tuple((name, used, _count(n, data.people)) for n, name, used in blanks)
         headings = ("Candidate feature", "In the test", "People with no answer")

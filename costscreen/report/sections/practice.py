@@ -44,6 +44,7 @@ def practice_section(subject: Subject) -> Section:
         ("Referred (LR+)", with_interval(positive_likelihood_ratio(table), decimals)),
         ("Cleared (LR-)", with_interval(negative_likelihood_ratio(table), decimals)),
     )
+    hidden = f"Counts under {FEWEST} are not printed."
     headings = ("Prevalence", "Positive predictive value", "Negative predictive value")
     return Section(
         "In practice",
@@ -61,11 +62,7 @@ def practice_section(subject: Subject) -> Section:
                 "Everything above is corrected for picking the best of many tests."
             ),
             counts_table("The held-out people", subject.choice.point.figures.table, target),
-            note(
-                UNCORRECTED,
-                f"Counts under {FEWEST} are not printed."
-                * has_small_cell(subject.choice.point.figures.table),
-            ),
+            note(UNCORRECTED, hidden if has_small_cell(subject.choice.point.figures.table) else ""),
         ),
     )
 

@@ -48,12 +48,12 @@ def subgroups_section(subject: Subject) -> Section:
     residents, blocks = subject.residents, list[Block]()
     groups = [group for split in _splits(subject) for group in _groups(subject, *split)]
     if not groups:
-        cure = (
+        advice = (
             "Choose a column to group people by, or name the facility's column."
             if residents
             else "They need the records that the test was designed on."
         )
-        return Section("Subgroups", f"There are no results by subgroup or facility. {cure}")
+        return Section("Subgroups", f"There are no results by subgroup or facility. {advice}")
     if any(rate.estimate for group in groups for rate in group.rates):
         blocks.append(_chart(groups))
     sides = capitalised(subject.target.positive_name), "Sensitivity", "Specificity"
@@ -75,7 +75,7 @@ def subgroups_section(subject: Subject) -> Section:
         note(
             SMALL_COUNTS,
             f"Blanks under {FEWEST} are counted with the largest group.",
-            POOLED * any(group.name.endswith("*") for group in groups),
+            POOLED if any(group.name.endswith("*") for group in groups) else "",
         ),
     ]
     return Section("Subgroups", _finding(groups), tuple(blocks))
@@ -142,7 +142,8 @@ def _facilities(residents: Residents, name: str) -> tuple[Column, Floats]:
     ]
     level_of = np.full(len(keys), float(len(named)))
     level_of[named] = np.arange(len(named))
-    levels += ["Smaller or unnamed facilities"] * (len(named) < len(keys))
+    if len(named) < len(keys):
+        levels.append("Smaller or unnamed facilities")
     return Column("Facility", "category", tuple(levels)), level_of[home]
 
 
@@ -209,7 +210,7 @@ def _finding(groups: list[_Group]) -> str:
         if rate.low
     ]
     if lower:
-        more = f"; and {len(lower) - 4} more" * (len(lower) > 4)
+        more = f"; and {len(lower) - 4} more" if len(lower) > 4 else ""
         return f"Clearly below the rest: {'; '.join(lower[:4])}{more}."
     if all(group.positives is None for group in groups):
         return "The groups have too few people with and without the outcome to compare."

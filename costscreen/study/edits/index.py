@@ -117,8 +117,10 @@ def _candidate(records: Records, deficit: Deficit, counted: bool) -> Candidate:
     usual = records.column(first).title if first in records else first
     title = usual if deficit.name == first else deficit.name
     self_evident = title == usual and len(deficit.signs) == 1
-    rules = [f"{s.column}: " * (not self_evident) + _rule(records, s) for s in deficit.signs]
-    return Candidate(deficit, counted, title, "Any of " * (len(rules) > 1) + "; ".join(rules))
+    if self_evident:
+        return Candidate(deficit, counted, title, _rule(records, deficit.signs[0]))
+    rules = "; ".join(f"{sign.column}: {_rule(records, sign)}" for sign in deficit.signs)
+    return Candidate(deficit, counted, title, f"Any of {rules}" if deficit.signs[1:] else rules)
 
 
 def _rule(records: Records, sign: Sign) -> str:

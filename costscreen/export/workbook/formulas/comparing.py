@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 import pyarrow as pa
 
+from costscreen.export.workbook.formulas import CellRange, Tables
 from costscreen.export.workbook.formulas.reading import (
     UNKNOWN,
     UNREADABLE,
@@ -16,7 +17,6 @@ from costscreen.export.workbook.formulas.reading import (
     accepted_range,
     refused_codes,
 )
-from costscreen.export.workbook.formulas.tables import CellRange, Tables
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Column

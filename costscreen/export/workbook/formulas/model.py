@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from openpyxl import Workbook
 
+from costscreen.export.workbook.formulas import CellRange, Tables, Workings
 from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE, Reader
-from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.screens import Result, ScreeningTest
 from costscreen.screens.formulas import NEVER, Route
 from costscreen.screens.screen import PrintableScreen

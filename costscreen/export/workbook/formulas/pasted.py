@@ -7,10 +7,10 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from costscreen.cohort.profiles import Profile
 from costscreen.common.words import TICKS
+from costscreen.export.workbook.formulas import CellRange, Tables, Workings
 from costscreen.export.workbook.formulas.comparing import Comparison, Unlike
 from costscreen.export.workbook.formulas.model import ModelFormulas
 from costscreen.export.workbook.formulas.reading import UNKNOWN, UNREADABLE, tidied
-from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Formula, Value, WholeArray
 from costscreen.records import BLANK_ANSWER
 from costscreen.screening.new_records import with_usual

@@ -6,7 +6,7 @@ import numpy as np
 
 from costscreen.common.phrases import number_text
 from costscreen.common.words import BLANKS, NO, OPPOSITES, YES
-from costscreen.export.workbook.formulas.tables import CellRange, Tables, Workings
+from costscreen.export.workbook.formulas import CellRange, Tables, Workings
 from costscreen.export.workbook.styles import Value
 from costscreen.records import BLANK_ANSWER, Column
 from costscreen.records.answers import Answers

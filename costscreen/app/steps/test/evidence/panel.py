@@ -21,7 +21,7 @@ from costscreen.app.widgets import (
     plain_caption,
     row,
 )
-from costscreen.report.sections import SECTIONS
+from costscreen.report.contents import SECTIONS
 from costscreen.report.sections.benefit import benefit_section
 from costscreen.report.sections.cutoffs import cutoffs_section
 from costscreen.report.sections.items import items_section
