@@ -1,12 +1,32 @@
 import os
 import threading
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from costscreen.cli import main
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        return Ran(main([str(each) for each in arguments]), *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture(scope="session")

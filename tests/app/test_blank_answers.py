@@ -16,8 +16,9 @@ from costscreen.export import screen_records
 from costscreen.screening.screen_file import load_saved_screen
 from costscreen.screens import Result, administer
 from tests.export.excel_rules import check_workbook
-from tests.export.export_support import choice_of, filled_workbook, recalculate
+from tests.export.libreoffice import filled_workbook, recalculate
 from tests.export.test_calculators import assert_same
+from tests.made_up import choice_of
 
 ANSWERS = {
     "pas": [str(n) for n in range(22)],

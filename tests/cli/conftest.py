@@ -1,17 +1,6 @@
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 import pytest
-
-from costscreen.cli import main
-
-
-@dataclass
-class Ran:
-    status: int
-    out: str
-    err: str
 
 
 @pytest.fixture
@@ -45,14 +34,6 @@ def folder(tmp_path, monkeypatch, frame, costs):
     frame.to_csv("records.csv", index=False)
     costs.to_csv("costs.csv", index=False)
     return work
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments):
-        return Ran(main([str(each) for each in arguments]), *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture

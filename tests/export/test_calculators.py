@@ -15,18 +15,17 @@ from costscreen.records import Column
 from costscreen.screens import Flowchart, Node, Result, Stage, StagedScore, administer
 from costscreen.screens.wording import result_words, unknown_word
 from costscreen.validation import Goal, MethodChoice, Settings, pick
-from tests.export.export_support import (
+from tests.export.libreoffice import filled_workbook, recalculate
+from tests.made_up import (
     FEATURES,
     awkward_test,
     choice_of,
     export_of,
-    filled_workbook,
     make_test,
     random_flowchart,
     random_people,
     random_staged,
     real_cohort,
-    recalculate,
     run_on,
     typed,
 )

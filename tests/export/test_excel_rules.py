@@ -16,13 +16,13 @@ from costscreen.export.folder import workbook_bytes
 from costscreen.export.workbook import many, styles
 from costscreen.records import Column
 from tests.export.excel_rules import check_formula, check_workbook
-from tests.export.export_support import (
+from tests.export.libreoffice import filled_workbook
+from tests.made_up import (
     AWKWARD,
     FEATURES,
     awkward_test,
     choice_of,
     export_of,
-    filled_workbook,
     make_test,
     random_flowchart,
     random_people,

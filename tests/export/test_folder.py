@@ -13,7 +13,7 @@ from costscreen.export.workbook import many
 from costscreen.models.calibration import Calibration
 from costscreen.screening import screen_file
 from costscreen.screens import Flowchart, Node, Screen, Stage, StagedScore
-from tests.export.export_support import choice_of, make_test, random_staged, synthetic_run
+from tests.made_up import choice_of, make_test, random_staged, synthetic_run
 
 FOR_READING = ("Specification", "Paste records", "Paper form", "Curve", "About", "Model")
 

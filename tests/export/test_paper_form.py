@@ -12,7 +12,7 @@ from costscreen.records import BLANK_ANSWER
 from costscreen.report.evidence import evidence_of
 from costscreen.screens import Result, administer
 from costscreen.screens.wording import answer_names
-from tests.export.export_support import (
+from tests.made_up import (
     BLANKS_ANSWER,
     FEATURES,
     make_test,

@@ -17,7 +17,8 @@ from costscreen.records.expected import with_seen
 from costscreen.screening.new_records import compare_with_design
 from costscreen.screens import Result, Stage, StagedScore
 from tests.export.excel_rules import check_workbook
-from tests.export.export_support import choice_of, filled_workbook, make_test, recalculate
+from tests.export.libreoffice import filled_workbook, recalculate
+from tests.made_up import choice_of, make_test
 
 PEOPLE = 40
 EVERYONE = range(PEOPLE)

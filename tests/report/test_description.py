@@ -8,7 +8,7 @@ from costscreen.report.description import describe_choice
 from costscreen.screens import Stage, StagedScore
 from costscreen.stats.metrics import TwoByTwo
 from costscreen.validation import Goal
-from tests.export.export_support import choice_of, make_test, synthetic_run
+from tests.made_up import choice_of, make_test, synthetic_run
 
 
 def figures(accuracy):

@@ -10,13 +10,7 @@ from costscreen.export import describe
 from costscreen.report.evidence import evidence_of
 from costscreen.screening.screen_file import load_saved_screen, screen_bytes
 from costscreen.screens import administer
-from tests.export.export_support import (
-    make_test,
-    random_flowchart,
-    random_people,
-    random_staged,
-    synthetic_run,
-)
+from tests.made_up import make_test, random_flowchart, random_people, random_staged, synthetic_run
 
 MAKERS = {"staged": lambda rng: random_staged(rng, stages=3), "flowchart": random_flowchart}
 

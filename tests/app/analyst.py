@@ -1,6 +1,7 @@
+"""A stand-in for the analyst at the window."""
+
 import csv
 
-import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLabel, QLineEdit
 
@@ -145,28 +146,3 @@ class Analyst:
 
     def _column(self, grid, heading):
         return [field.heading for field in grid.fields].index(heading) if heading else 0
-
-
-@pytest.fixture
-def analyst(qtbot, answers, show_step, tmp_path):
-    return Analyst(qtbot, answers, show_step, tmp_path)
-
-
-@pytest.fixture
-def home(analyst):
-    """Sixty synthetic residents, open in the Records step."""
-    rows = [
-        [
-            f"R{n:03}",
-            70 + n % 25,
-            ("own", "stick", "frame")[n % 3],
-            ("own", "stick", "frame")[n // 3 % 3],
-            "yes" if n % 4 == 0 else "no",
-            "yes" if n % 5 < 2 else "no",
-            n * 7 % 11,
-            ("well", "mild", "severe", "")[n * n % 7 % 3 if n else 3],
-        ]
-        for n in range(60)
-    ]
-    headings = ["Resident ID", "age", "indoors", "outdoors", "falls", "pain", "medicines", "state"]
-    return analyst.open(analyst.write("home.csv", [headings, *rows]))

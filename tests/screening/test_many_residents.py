@@ -9,7 +9,7 @@ from costscreen.export import screen_records, write_results
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.screens import Stage, StagedScore
-from tests.export.export_support import make_test
+from tests.made_up import make_test
 
 # Ask "=1+1", stop if it is "a*", and otherwise ask about falls and pain, which open the notes.
 TEST = make_test(

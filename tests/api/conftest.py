@@ -1,0 +1,1 @@
+from tests.cli.conftest import costs, design, folder, frame  # noqa: F401
