@@ -34,6 +34,11 @@ jobs:
       # Off screen on Windows, Qt finds no fonts unless it is told where they are.
       - if: runner.os == 'Windows'
         run: echo 'QT_QPA_FONTDIR=C:/Windows/Fonts' >> "$GITHUB_ENV"
+      # The workbook's formulas are recalculated in LibreOffice. In CI those tests fail without it.
+      - if: runner.os == 'Windows'
+        run: choco install libreoffice-still --yes --no-progress
+      - if: runner.os == 'macOS'
+        run: brew install --cask libreoffice
       - run: python -m pytest -n 2
       - run: python packaging/try_installs.py
 

@@ -3,6 +3,7 @@
 import os
 import random
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -88,11 +89,12 @@ def test_a_blank_column_and_a_copy_of_the_outcome_are_named(designed, frame, cos
     assert chosen.auc < 0.99
 
 
-def test_a_read_only_folder_is_refused_before_the_run(design, folder):
+def test_a_read_only_folder_is_refused_before_the_run(design, folder, monkeypatch):
     locked = folder / "locked"
     locked.mkdir(mode=0o555)
     if os.access(locked, os.W_OK):
-        pytest.skip("this user can write in any folder")
+        # Nothing stops an administrator, so the refusal is acted.
+        monkeypatch.setattr(Path, "touch", Mock(side_effect=PermissionError(13, "Denied")))
     ran = design("--out", locked / "out")
     assert (ran.status, ran.out) == (2, "")
     assert "choose a folder that you can write to" in ran.err

@@ -13,6 +13,10 @@ from costscreen.export.folder import workbook_bytes
 from costscreen.export.workbook import many
 from costscreen.export.workbook.styles import put
 
+# Where its installers put it on Windows and macOS.
+_OFF_THE_PATH = os.pathsep.join(
+    [r"C:\Program Files\LibreOffice\program", "/Applications/LibreOffice.app/Contents/MacOS"]
+)
 # Every sheet, in UTF-8, with numbers in full and not as they are shown.
 _AS_CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,false,false,false,false,-1"
 
@@ -79,12 +83,18 @@ class Recalculated:
         return shown | {"result": result, "statuses": statuses}
 
 
-def recalculate(workbooks, folder):
-    """Name -> bytes, to name -> Recalculated, in one run of LibreOffice."""
-    program = shutil.which("soffice")
+def find_libreoffice():
+    """Without it a test skips, except in CI, where a skip would go unnoticed."""
+    program = shutil.which("soffice") or shutil.which("soffice", path=_OFF_THE_PATH)
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("LibreOffice is not installed: soffice is not on the PATH")
+        stop("LibreOffice is not installed")
+    return program
+
+
+def recalculate(workbooks, folder):
+    """Name -> bytes, to name -> Recalculated, in one run of LibreOffice."""
+    program = find_libreoffice()
     paths = {name: folder / f"{number}.xlsx" for number, name in enumerate(workbooks)}
     for name, path in paths.items():
         path.write_bytes(workbooks[name])

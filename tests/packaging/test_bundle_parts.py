@@ -45,7 +45,9 @@ def test_the_notices_are_of_what_was_collected(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".ico", ".icns"])
 def test_the_icon_is_the_drawing(tmp_path, suffix):
-    pytest.importorskip("PySide6")
+    if not os.environ.get("CI"):
+        # The run under Wine has no Qt.
+        pytest.importorskip("PySide6")
     with Image.open(script("icons")["write_icon"](tmp_path / f"icon{suffix}")) as icon:
         small = icon.convert("RGBA").resize((64, 64))
     assert small.getpixel((50, 50)) == (0x0B, 0x66, 0xB0, 255)
