@@ -10,8 +10,7 @@ from costscreen.cohort.build import build_cohort
 from costscreen.cohort.checks import check_cohort
 from costscreen.cohort.example import write_example_export
 from costscreen.cohort.mapping import load_mapping, match_presets, save_mapping
-from costscreen.cohort.sheet_files import read_cost_sheet, write_cost_sheet
-from costscreen.cohort.survey import read_survey
+from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.cohort.template import write_template
 from costscreen.export.folder import export_choice, export_one_file, exported_files
 from costscreen.export.results import write_check, write_results

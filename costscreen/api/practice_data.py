@@ -16,9 +16,8 @@ from costscreen.common.spreadsheets import csv_content
 from costscreen.records.nhanes import Imported
 from costscreen.records.nhanes.files import PERSON
 from costscreen.records.nhanes.folder import Survey
-from costscreen.records.nhanes.importing import import_survey
+from costscreen.records.nhanes.importing import import_survey, records_csv, variable_rows
 from costscreen.records.nhanes.request import Request
-from costscreen.records.nhanes.writing import records_csv, variable_rows
 from costscreen.records.plan import ImportPlan, Source
 from costscreen.records.prepare import read_records
 from costscreen.study.study import Inputs

@@ -1,7 +1,7 @@
 """What is predicted, from what, at what price; presets; data checks."""
 
 from costscreen.cohort.build import build_cohort
-from costscreen.cohort.checks import Finding, check_cohort, check_question
+from costscreen.cohort.checks import Finding, check_cohort, check_index, check_question
 from costscreen.cohort.cohort import Cohort, Deficits, Dropped, Flow, Target
 from costscreen.cohort.costs import Costs, Group
 from costscreen.cohort.example import example_question, example_records, write_example_export
@@ -15,7 +15,6 @@ from costscreen.cohort.index import (
     index_from_sheet,
     index_values,
 )
-from costscreen.cohort.index_advice import check_index
 from costscreen.cohort.mapping import Mapping, Match, load_mapping, match_presets, save_mapping
 from costscreen.cohort.outcome import Outcome, outcome_classes
 from costscreen.cohort.people import evident_id_column
@@ -23,9 +22,8 @@ from costscreen.cohort.presets import Item, Preset, all_presets
 from costscreen.cohort.question import Question
 from costscreen.cohort.sample_size import people_needed
 from costscreen.cohort.sheet import CATEGORY_COSTS, CostRow, CostSheet, default_cost_sheet
-from costscreen.cohort.sheet_files import read_cost_sheet, write_cost_sheet
+from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.cohort.summary import Bar, ColumnSummary, summarise_column
-from costscreen.cohort.survey import read_survey
 from costscreen.cohort.template import write_template
 
 __all__ = [

@@ -63,6 +63,7 @@ def evenly_blank(cohort: Cohort, rng: np.random.Generator) -> Cohort:
     """Hide the well's answers at random, until they lack each item as often as the ill do.
 
     For a learner that can see which answers it has, and would take a blank for a sign of illness.
+    Unlike `find_gaps`, it evens out a difference that may be chance: that would be learned too.
     """
     people, blanks = _blank_counts(cohort)
     well, ill = blanks / people

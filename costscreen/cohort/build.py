@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from costscreen.cohort.cohort import Cohort, Deficits, Dropped, Flow, Target
+from costscreen.cohort.duplicates import answer_columns, find_people
 from costscreen.cohort.index import (
     MOST_MISSING,
     Deficit,
@@ -15,11 +16,10 @@ from costscreen.cohort.index import (
     marked_deficits,
     score_deficits,
 )
-from costscreen.cohort.leaks import find_derived, find_subtotals
+from costscreen.cohort.leakage import find_derived, find_subtotals
 from costscreen.cohort.outcome import OutcomeError, label_by_column
 from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
-from costscreen.cohort.repeats import find_people
 from costscreen.cohort.sheet import CostRow, costs_of
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
@@ -49,10 +49,10 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         {records.column(c, "a deficit").name for c in deficit.columns} for deficit in deficits
     ]
 
-    answers = [c for c in records.columns if c.kind != "identifier" and c.name != roles.get("id")]
+    answers = answer_columns(records, roles.get("id"))
     people = replace(question.people, number=roles.get("id"))
-    person, repeats = find_people(records, people, part_of(progress, 0.1, 0.5))
-    distinct = np.flatnonzero(repeats.is_original & (labels >= 0))
+    person, duplicates = find_people(records, people, part_of(progress, 0.1, 0.5))
+    distinct = np.flatnonzero(duplicates.is_original & (labels >= 0))
     totals = [] if scores is None or index is None else [index, scores.sum(1, where=scores > 0)]
     # Columns that the sheet does not list are looked at too: a total there shows up its bands.
     derived = find_derived(
@@ -71,7 +71,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         parts = {n: records.readable_values(n)[distinct] for n in others if n in priced}
         derived |= find_subtotals(parts, scores[distinct])
 
-    counted = repeats.is_original | question.keep_copies
+    counted = duplicates.is_original | question.keep_copies
     rows = np.flatnonzero(counted & (labels >= 0))
     left_out = (
         (COPIES, int((~counted).sum())),

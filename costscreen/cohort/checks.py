@@ -5,10 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from costscreen.cohort.blanks import notable_gaps
 from costscreen.cohort.build import COPIES, NO_INDEX, NO_OUTCOME, build_cohort
 from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.leaks import Tally, is_strong
+from costscreen.cohort.index import FrailtyIndex, score_deficits
+from costscreen.cohort.information import Tally
+from costscreen.cohort.leakage import is_strong
 from costscreen.cohort.outcome import RARE_CLASS
 from costscreen.cohort.people import evident_id_column
 from costscreen.cohort.question import Question
@@ -16,6 +20,8 @@ from costscreen.cohort.sample_size import expected_r2, most_parameters, people_n
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed
 from costscreen.common.progress import Progress, no_progress, part_of
+from costscreen.common.types import Floats
+from costscreen.common.words import plain
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Records, fold
 from costscreen.records.column import ANY_OTHER
@@ -23,7 +29,7 @@ from costscreen.records.column import ANY_OTHER
 # An error stops a run; advice may be taken or left; a note says what has been done already.
 # What must be answered first is a `Doubt`, which the review finds.
 Severity = Literal["error", "advice", "note"]
-Cure = Callable[[Question], Question]
+Fix = Callable[[Question], Question]
 
 MOSTLY_BLANK = 0.5
 _GAPS = {
@@ -44,6 +50,11 @@ _GAPS = {
     ),
 }
 
+_FEWEST_DEFICITS = 30
+_NEAR_COPY = 0.95
+# Correlations are as good as exact on this many rows.
+_MOST_ROWS = 50_000
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -51,9 +62,9 @@ class Finding:
     severity: Severity
     message: str
     columns: tuple[str, ...] = ()
-    # The words on the button, and what it does. Cures can be applied one after another.
-    cure_label: str = ""
-    cure: Cure | None = field(default=None, compare=False)
+    # The words on the button, and what it does. Fixes can be applied one after another.
+    fix_label: str = ""
+    fix: Fix | None = field(default=None, compare=False)
 
 
 def check_question(
@@ -85,10 +96,47 @@ def check_cohort(
         *_rare_answers(records, cohort),
         *_information_filter(cohort),
         *(Finding("cost_sheet_note", "note", note) for note in question.costs.notes),
-        *_repeats(records, question, cohort),
+        *_duplicates(records, question, cohort),
         *_without_outcome(cohort),
         *_retired_instrument(cohort),
     )
+
+
+def check_index(
+    records: Records, index: FrailtyIndex, age_column: str | None = None
+) -> tuple[Finding, ...]:
+    """Searle's (2008) and Theou's (2023) checks on an index. In residential care they are advice.
+
+    Unnamed, age is the number column headed "Age".
+    """
+    scores = score_deficits(records, index.deficits)
+    names = np.array([deficit.name for deficit in index.deficits])
+    titles = np.array(
+        [records.column(d.name).title if d.columns == (d.name,) else d.name for d in index.deficits]
+    )
+    observed = (~np.isnan(scores)).sum(axis=0)
+    prevalence = np.where(observed, np.nansum(scores, axis=0) / np.maximum(observed, 1), np.nan)
+    step = -(-len(scores) // _MOST_ROWS)
+    sample = _standardised(scores[::step])
+    faults = [
+        ("deficit_often_blank", "Blank for over 5% of people", observed < 0.95 * len(scores)),
+        ("deficit_rare", "Present in under 1% of people", prevalence < 0.01),
+        ("deficit_common", "Present in over 80% of people", prevalence > 0.8),
+    ]
+    if age := age_column or _evident_age(records):
+        with_age = _standardised(records.readable_values(age)[::step, None])[:, 0] @ sample
+        words = "Not more common with age, as is usual where the young are admitted frail"
+        faults.append(("deficit_not_rising_with_age", words, with_age < 0))
+    findings = [
+        _take_out(name, f"{words}: {listed(titles[found])}.", names[found].tolist())
+        for name, words, found in faults
+        if found.any()
+    ]
+    findings += _near_copies(names.tolist(), titles.tolist(), sample)
+    if len(names) < _FEWEST_DEFICITS:
+        message = f"An index is steadier with 30 deficits or more. This one has {len(names)}."
+        findings.append(Finding("few_deficits", "advice", message))
+    return tuple(findings)
 
 
 @dataclass(frozen=True)
@@ -109,12 +157,12 @@ class _Feature:
 def _leave_out(name: str, severity: Severity, message: str, columns: list[str]) -> Finding:
     wanted = {fold(column) for column in columns}
 
-    def cure(question: Question) -> Question:
+    def fix(question: Question) -> Question:
         rows = [feature for feature in question.costs.features if fold(feature) in wanted]
         return replace(question, costs=question.costs.with_use(rows, "never"))
 
     label = "Leave it out" if len(columns) == 1 else f"Leave these {len(columns)} out"
-    return Finding(name, severity, message, tuple(columns), label, cure)
+    return Finding(name, severity, message, tuple(columns), label, fix)
 
 
 def _titled(records: Records, names: Sequence[str]) -> str:
@@ -170,7 +218,7 @@ def _too_few_cases(cohort: Cohort, features: list[_Feature]) -> Iterator[Finding
         f"{len(features):,} candidates: about {needed:,} are advised. The held-out figures allow "
         "for this, but other records might lead to other items."
     )
-    # The cure never looks at the outcome: a choice that did would flatter the held-out figures.
+    # The fix never looks at the outcome: a choice that did would flatter the held-out figures.
     optional = [feature for at, feature in enumerate(features) if at not in cohort.costs.always]
     spare = []
     for feature in sorted(optional, key=lambda feature: feature.spread)[:-1]:
@@ -178,7 +226,7 @@ def _too_few_cases(cohort: Cohort, features: list[_Feature]) -> Iterator[Finding
         parameters -= feature.parameters
         if people >= people_needed(parameters, prevalence, r2):
             finding = _leave_out("too_few_cases", "advice", message, spare)
-            yield replace(finding, cure_label=f"Leave out the {len(spare)} that vary least")
+            yield replace(finding, fix_label=f"Leave out the {len(spare)} that vary least")
             return
     yield Finding("too_few_cases", "advice", message)
 
@@ -215,20 +263,20 @@ def _information_filter(cohort: Cohort) -> Iterator[Finding]:
             "note",
             "Each fold uses only the features whose mutual information with the outcome reaches "
             f"{cohort.min_information:g} nats in its own training rows.",
-            cure_label="Use every feature",
-            cure=lambda asked: replace(asked, costs=replace(asked.costs, min_information=0.0)),
+            fix_label="Use every feature",
+            fix=lambda asked: replace(asked, costs=replace(asked.costs, min_information=0.0)),
         )
 
 
-def _repeats(records: Records, question: Question, cohort: Cohort) -> Iterator[Finding]:
+def _duplicates(records: Records, question: Question, cohort: Cohort) -> Iterator[Finding]:
     if copies := dict(cohort.flow.left_out).get(COPIES):
         yield Finding(
             "repeated_rows",
             "note",
             f"Rows left out as copies of other rows: {copies:,}. Copies add no information, "
             "and would make a test look better than it is.",
-            cure_label="Keep the copies, as one person",
-            cure=lambda question: replace(question, keep_copies=True),
+            fix_label="Keep the copies, as one person",
+            fix=lambda question: replace(question, keep_copies=True),
         )
     people = round(cohort.weights.sum())
     if people == len(cohort):
@@ -242,8 +290,8 @@ def _repeats(records: Records, question: Question, cohort: Cohort) -> Iterator[F
             "kept_copies",
             "note",
             message,
-            cure_label="Leave the copies out",
-            cure=lambda question: replace(question, keep_copies=False),
+            fix_label="Leave the copies out",
+            fix=lambda question: replace(question, keep_copies=False),
         )
     elif question.id_column is None and (evident := evident_id_column(records)):
         yield Finding(
@@ -271,3 +319,33 @@ def _retired_instrument(cohort: Cohort) -> Iterator[Finding]:
             "residents who have one, or a home that still collects those items."
         )
         yield _leave_out("acfi_items", "note", message, names)
+
+
+def _evident_age(records: Records) -> str | None:
+    numbers = (column.name for column in records.columns if column.kind == "number")
+    return next((name for name in numbers if plain(name).split()[:1] == ["age"]), None)
+
+
+def _standardised(values: Floats) -> Floats:
+    """Columns of mean 0 and length 1, with blanks at the mean, so products are correlations."""
+    means = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+    centred = np.nan_to_num(values - means)
+    return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
+
+
+def _near_copies(names: list[str], titles: list[str], standardised: Floats) -> Iterator[Finding]:
+    alike = np.triu(standardised.T @ standardised, 1) > _NEAR_COPY
+    for second in np.flatnonzero(alike.any(axis=0)):
+        first = alike[:, second].argmax()
+        message = f'"{titles[second]}" is nearly a copy of "{titles[first]}", so it counts twice.'
+        yield _take_out("deficit_near_copy", message, [names[second]])
+
+
+def _take_out(name: str, message: str, deficits: list[str]) -> Finding:
+    def fix(question: Question) -> Question:
+        if question.index is None:
+            return question
+        kept = tuple(d for d in question.index.deficits if d.name not in deficits)
+        return replace(question, index=replace(question.index, deficits=kept))
+
+    return Finding(name, "advice", message, tuple(deficits), "Take out of the index", fix)

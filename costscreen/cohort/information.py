@@ -1,13 +1,50 @@
 """What features tell about the outcome, and about each other."""
 
+from dataclasses import dataclass
+from math import lgamma
+
 import numpy as np
+import pandas as pd
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.leaks import Tally
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.records import BLANK_ANSWER
+from costscreen.records import BLANK_ANSWER, Column
 
 _BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A column's distinct answers, in order, and which of them each row that is not blank has."""
+
+    answers: Floats
+    known: Flags
+    codes: Ints
+    counts: Ints
+    ordered: bool
+
+    @classmethod
+    def of(cls, column: Column, values: Floats) -> "Tally":
+        codes, answers = pd.factorize(values, sort=True)
+        known = codes >= 0
+        codes = codes[known]
+        return cls(answers, known, codes, np.bincount(codes), column.kind != "category")
+
+    def sums(self, values: Floats | Flags) -> Floats:
+        return np.bincount(self.codes, values[self.known], len(self.answers)).astype(float)
+
+    def auc(self, positive: Flags) -> float:
+        """The chance that a case has the higher answer. Categories are ranked by their rates."""
+        cases = self.sums(positive)
+        others = self.counts - cases
+        if not self.ordered:
+            order = np.argsort(cases / self.counts)
+            cases, others = cases[order], others[order]
+        elif BLANK_ANSWER in self.answers[:1]:
+            # It has no place in the order, so it goes at whichever end tells more.
+            ends = _auc(cases, others), _auc(np.roll(cases, -1), np.roll(others, -1))
+            return max(ends, key=lambda auc: abs(auc - 0.5))
+        return _auc(cases, others)
 
 
 def informative_features(cohort: Cohort) -> Ints:
@@ -70,6 +107,10 @@ def correlations(columns: Floats, target: Floats | Flags, weights: Floats) -> Fl
     return (weights * centred) @ columns / np.maximum(spread, 1e-12)
 
 
+def log_combinations(count: int, chosen: int) -> float:
+    return lgamma(count + 1) - lgamma(chosen + 1) - lgamma(count - chosen + 1)
+
+
 def _bins(tally: Tally) -> Ints:
     """(rows,), 0 for a blank."""
     of_answer = np.arange(len(tally.answers))
@@ -79,3 +120,8 @@ def _bins(tally: Tally) -> Ints:
     bins = np.zeros(len(tally.known), np.int64)
     bins[tally.known] = 1 + of_answer[tally.codes]
     return bins
+
+
+def _auc(cases: Floats, others: Floats) -> float:
+    pairs = cases.sum() * others.sum()
+    return float(cases @ (np.cumsum(others) - others / 2) / pairs) if pairs else 0.5

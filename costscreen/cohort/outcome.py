@@ -16,6 +16,10 @@ MOST_CLASSES = 20
 RARE_CLASS = "rare answer"
 
 
+class OutcomeError(InputError):
+    """The outcome or the index is at fault, and not the features or their costs."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     column: str
@@ -115,7 +119,3 @@ def _names(column: Column, classes: tuple[str, ...], positive: tuple[bool, ...])
     if column.kind == "number" or _the_yes(classes) or all(len(answer) <= 2 for answer in classes):
         return f"{subject} = {name}", f"{subject} = {' or '.join(rest)}"
     return name, rest[0] if len(rest) == 1 else f"not {name}"
-
-
-class OutcomeError(InputError):
-    """The outcome or the index is at fault, and not the features or their costs."""

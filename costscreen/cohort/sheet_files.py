@@ -1,4 +1,4 @@
-"""Read and write the cost sheet as CSV or Excel."""
+"""Costs in CSV or Excel files: the cost sheet, and a survey of how convenient assessments are."""
 
 import difflib
 import os
@@ -12,6 +12,7 @@ import numpy as np
 from costscreen.cohort.sheet import (
     CATEGORY_COSTS,
     MOST_COST,
+    SURVEY_COSTS,
     CostRow,
     CostSheet,
     Use,
@@ -20,7 +21,7 @@ from costscreen.cohort.sheet import (
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import listed, rows_named
 from costscreen.common.spreadsheets import Rows, unguarded, write_table
-from costscreen.common.words import plain, yes_or_no
+from costscreen.common.words import BLANKS, plain, yes_or_no
 from costscreen.records import Source, Table, fold, read_table
 
 _HEADINGS = ("feature", "cost", "group", "group_cost", "deficit", "use")
@@ -29,6 +30,8 @@ _EXTRA_HEADINGS = ("blank_means", "survey_category", "unit", "min_information")
 _USES: dict[str, Use] = {"": "", "if worth it": "", "always": "always", "never": "never"}
 _MOST_ROWS = 10_000
 _TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\btotals?$", re.I)
+
+_STEMS = dict(zip(SURVEY_COSTS, ("demograph", "questionnaire", "exam", "lab"), strict=True))
 
 
 def read_cost_sheet(path: str | os.PathLike[str] | Source) -> CostSheet:
@@ -63,7 +66,9 @@ def cost_sheet_in(table: Table) -> CostSheet:
         charged.append(replace(row, group=group, group_cost=charge))
     survey = {row.category: row.cost for row, line in rows.values() if line.surveyed}
     unit = unit or CostSheet.unit
-    notes = table.notes + (f"{table.name}: skipped {rows_named(totals)} (totals).",) * bool(totals)
+    notes = table.notes
+    if totals:
+        notes += (f"{table.name}: skipped {rows_named(totals)} (totals).",)
     return CostSheet(tuple(charged), unit, tuple(sorted(survey.items())), notes, information)
 
 
@@ -95,6 +100,48 @@ def cost_sheet_rows(sheet: CostSheet) -> Rows:
         at for at, name in enumerate(table[0]) if name in _HEADINGS or any(c[at] for c in lines)
     ]
     return [[line[at] for at in used] for line in table]
+
+
+def read_survey(path: str | os.PathLike[str] | Source) -> tuple[tuple[str, float], ...]:
+    """(category, cost) for `CostSheet.with_survey`: 11 less the median rating.
+
+    Ratings run from 1 to 10, the most convenient. The file has a row per respondent and a column
+    per category, or else the two columns "category" and "rating".
+    """
+    table = read_table(path)
+    ratings: dict[str, list[float]] = {}
+    if "category" in table and "rating" in table:
+        columns = {"rating": table.text("category").tolist()}
+    else:
+        columns = {h: [h] * len(table) for h in table.headings if _category(h)}
+    for heading, subjects in columns.items():
+        cells = zip(subjects, table.text(heading), table.numbers(heading), strict=True)
+        for row, (subject, text, rating) in zip(table.row_numbers, cells, strict=True):
+            if not text or fold(text) in BLANKS:
+                continue
+            if not (category := _category(subject)):
+                raise InputError(
+                    f'{table.name}, row {row}: "{subject}" is not a category. '
+                    f"Use {listed(SURVEY_COSTS)}."
+                )
+            if not 1 <= rating <= 10:
+                raise InputError(
+                    f'{table.name}, row {row}, column "{heading}": "{text[:60]}" is not a rating. '
+                    "Give a number from 1 to 10 (the most convenient), or leave it blank."
+                )
+            ratings.setdefault(category, []).append(rating)
+    if not ratings:
+        raise InputError(
+            f"{table.name} holds no ratings. Give it a row per respondent, and ratings from 1 to "
+            f"10 under the headings {listed(SURVEY_COSTS)}."
+        )
+    return tuple((name, 11 - float(np.median(ratings[name]))) for name in sorted(ratings))
+
+
+def _category(heading: str) -> str | None:
+    words = plain(heading).split()
+    named = [name for name, stem in _STEMS.items() if any(w.startswith(stem) for w in words)]
+    return named[0] if len(named) == 1 else None
 
 
 def _group_key(row: CostRow) -> str:

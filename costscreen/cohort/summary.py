@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.leaks import Tally
+from costscreen.cohort.information import Tally
 from costscreen.common.phrases import number_text
 from costscreen.common.types import Floats, Ints
 from costscreen.records import Column, Records

@@ -10,7 +10,7 @@ from costscreen.records.prepare import (
     read_tables,
     records_from_frame,
 )
-from costscreen.records.reading import SUFFIXES, read_table, sheet_names
+from costscreen.records.reading.files import SUFFIXES, read_table, sheet_names
 from costscreen.records.records import Problem, Records, Unmatched
 from costscreen.records.saved_coding import Coded, code_like
 from costscreen.records.table import Table

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from costscreen.common.types import Flags, Floats
 from costscreen.common.words import BLANKS, fold, matches
 from costscreen.records.cells import Cells, ends_in_digit
-from costscreen.records.measures import read_measures
-from costscreen.records.numbers import looks_numeric, read_numbers, without_widening
+from costscreen.records.measures import LIKE_A_MEASURE, read_measures
+from costscreen.records.numbers import looks_numeric, read_numbers, without_float32_noise
 from costscreen.records.table import Notation
 
 _FOLD_ONE_BY_ONE = 200
@@ -27,7 +27,7 @@ class Answers:
     @cached_property
     def numbers(self) -> Floats:
         texts = self.cells.texts
-        return without_widening(read_numbers(texts, self.notation.decimal), texts)
+        return without_float32_noise(read_numbers(texts, self.notation.decimal), texts)
 
     def measures(self, unit: str = "") -> Floats:
         """`numbers`, and also bounds such as <5, and whatever can be read in this unit."""
@@ -37,7 +37,7 @@ class Answers:
         odd[0] = False
         if not odd.any():
             return self.numbers
-        odd[odd] = matches(self.cells.texts.filter(odd), r"[^\d]{0,10}\d.{0,20}")
+        odd[odd] = matches(self.cells.texts.filter(odd), LIKE_A_MEASURE)
         numbers, texts = self.numbers.copy(), self.cells.texts.filter(odd).to_pylist()
         numbers[odd] = read_measures(texts, unit, self.notation.decimal)
         return numbers

@@ -17,7 +17,7 @@ from costscreen.records.coding import CodedColumn
 from costscreen.records.column import Column
 from costscreen.records.detection import detect_column
 from costscreen.records.plan import Source
-from costscreen.records.reading import read_table
+from costscreen.records.reading.files import read_table
 from costscreen.records.records import Records
 from costscreen.records.table import Table
 
@@ -34,38 +34,10 @@ _CODE_AND_LABEL = re.compile(r"(-?\d+(?:\.\d+)?|\w{1,3}) ?[=:,] ?(.+?)(?: \(n=\d
 
 
 @dataclass
-class Entry:
+class CodebookEntry:
     label: str = ""
     meanings: dict[str, str] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
-
-
-def _read(source: Source) -> dict[str, Entry]:
-    """By folded name. It has a row for each variable, or for each of a variable's codes."""
-    table = read_table(source, keep_totals=True)
-    columns = {role: _column(table, patterns) for role, patterns in _HEADINGS.items()}
-    if not any(columns["name"]) or not any(columns["label"] + columns["codes"] + columns["code"]):
-        raise InputError(
-            f'{table.name} is not a codebook: it needs the headings "variable" and "label", and '
-            f'may have "codes" and "missing". Its headings are {listed(table.headings)}.'
-        )
-    entries: dict[str, Entry] = {}
-    entry = Entry()
-    for name, label, codes, code, meaning, missing in zip(*columns.values(), strict=True):
-        entry = entries.setdefault(fold(name), Entry()) if name else entry
-        if code and (meaning or label):
-            entry.meanings[code] = meaning or label
-        if meaning or not code:
-            entry.label = entry.label or _without_markup(label)
-        for part in re.split(r"\|" if "|" in codes else r"[;\n]|, (?=-?\d+ ?[=:])", codes):
-            if found := _CODE_AND_LABEL.fullmatch(part.strip()):
-                entry.meanings[found[1]] = found[2]
-        entry.missing += filter(None, map(str.strip, re.split("[|;]|, ", missing)))
-    # REDCap exports a column for each choice of a tick-box question.
-    for name, entry in list(entries.items()):
-        for code, choice in entry.meanings.items():
-            entries.setdefault(f"{name}___{fold(code)}", Entry(f"{entry.label}: {choice}"))
-    return entries
 
 
 def codebook_columns(records: Records, source: Source) -> list[Column]:
@@ -80,6 +52,34 @@ def codebook_columns(records: Records, source: Source) -> list[Column]:
     )
 
 
+def _read(source: Source) -> dict[str, CodebookEntry]:
+    """By folded name. It has a row for each variable, or for each of a variable's codes."""
+    table = read_table(source, keep_totals=True)
+    columns = {role: _column(table, patterns) for role, patterns in _HEADINGS.items()}
+    if not any(columns["name"]) or not any(columns["label"] + columns["codes"] + columns["code"]):
+        raise InputError(
+            f'{table.name} is not a codebook: it needs the headings "variable" and "label", and '
+            f'may have "codes" and "missing". Its headings are {listed(table.headings)}.'
+        )
+    entries: dict[str, CodebookEntry] = {}
+    entry = CodebookEntry()
+    for name, label, codes, code, meaning, missing in zip(*columns.values(), strict=True):
+        entry = entries.setdefault(fold(name), CodebookEntry()) if name else entry
+        if code and (meaning or label):
+            entry.meanings[code] = meaning or label
+        if meaning or not code:
+            entry.label = entry.label or _without_markup(label)
+        for part in re.split(r"\|" if "|" in codes else r"[;\n]|, (?=-?\d+ ?[=:])", codes):
+            if found := _CODE_AND_LABEL.fullmatch(part.strip()):
+                entry.meanings[found[1]] = found[2]
+        entry.missing += filter(None, map(str.strip, re.split("[|;]|, ", missing)))
+    # REDCap exports a column for each choice of a tick-box question.
+    for name, entry in list(entries.items()):
+        for code, choice in entry.meanings.items():
+            entries.setdefault(f"{name}___{fold(code)}", CodebookEntry(f"{entry.label}: {choice}"))
+    return entries
+
+
 def _column(table: Table, patterns: tuple[str, ...]) -> list[str]:
     for pattern in patterns:
         for heading in table.headings:
@@ -92,18 +92,18 @@ def _without_markup(label: str) -> str:
     return " ".join(html.unescape(re.sub(r"</?[a-z][^>]*>", " ", label)).split())
 
 
-def _described(coded: CodedColumn, entry: Entry) -> Column:
+def _described(coded: CodedColumn, entry: CodebookEntry) -> Column:
     column = replace(coded.column, label=entry.label or coded.column.label)
     if column.kind in ("identifier", "date"):
         return column
     blanks = [code for code, meaning in entry.meanings.items() if means_no_answer(meaning)]
-    answers = Answers(coded.cells, coded.notation)
+    answers = coded.answers()
     declared = [code for text in entry.missing for code in _codes_in(text, answers)]
     missing = tuple(dict.fromkeys((*column.missing_codes, *declared, *blanks)))
     levels = tuple(level for level in column.levels if fold(level) not in map(fold, missing))
     column = replace(column, missing_codes=missing, levels=levels)
     meanings = {fold(code): text for code, text in entry.meanings.items() if code not in missing}
-    given = answers.given & ~answers.among(missing) & (coded.cells.counts > 0)
+    given = answers.given & ~answers.among(missing) & coded.cells.occurring
     # Labels that only annotate a scale of numbers leave it one.
     if not given.any() or not answers.among(meanings)[given].all():
         return column

@@ -63,6 +63,9 @@ class CodedColumn:
     row_numbers: Ints
     notation: Notation
 
+    def answers(self) -> Answers:
+        return Answers(self.cells, self.notation)
+
     def values(self) -> Floats:
         return self.cells.spread(self.coded)
 
@@ -149,7 +152,7 @@ def with_blank_answer(coded: CodedColumn, name: str, part_filled: bool = False) 
     """Read empty cells, and those that say `name`, as that answer. "Unknown" stays unknown."""
     if not name:
         return coded
-    said = Answers(coded.cells, coded.notation).among([name])
+    said = coded.answers().among([name])
     said[0] = not part_filled
     return replace(
         coded,
@@ -179,7 +182,7 @@ def only_says_yes(coded: CodedColumn) -> bool:
 
 
 def option_for(fault: Fault, column: Column) -> str:
-    """The cure on the command line."""
+    """The fix on the command line."""
     missing = f'--missing "{column.name}=CODE"'
     return {
         Fault.UNCLEAR_NUMBER: "--decimal",
@@ -189,7 +192,7 @@ def option_for(fault: Fault, column: Column) -> str:
 
 
 def explain(fault: Fault, column: Column) -> tuple[str, str]:
-    """Why a cell cannot be read, and the cure."""
+    """Why a cell cannot be read, and the fix."""
     correct = "Correct or clear the cell, or add it to the column's missing codes."
     if fault == Fault.UNLISTED:
         return f"is not one of the answers ({some_of(column.levels)})", correct
@@ -248,7 +251,7 @@ def _code_numbers(column: Column, answers: Answers, missing: Flags) -> tuple[Flo
     if column.real_codes:
         doubted = (faults == Fault.MISSING_CODE) | (faults == Fault.UNLIKE_DESIGN)
         faults[doubted & np.isin(numbers, column.real_codes)] = Fault.NONE
-    percent = ends_in(answers.cells.texts, b"%") & ~np.isnan(numbers)
+    percent = ends_in(answers.cells.texts, "%") & ~np.isnan(numbers)
     if (
         column.unit != "%"
         and percent.any()

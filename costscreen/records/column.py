@@ -8,6 +8,8 @@ Kind = Literal["number", "yes_no", "ordered", "category", "identifier", "date"]
 # The coded value of a column's `blank_answer`, whatever its kind. It is below every other answer.
 BLANK_ANSWER = -1e9
 
+ANY_OTHER = "Any other answer"
+
 
 @dataclass(frozen=True)
 class Column:
@@ -55,6 +57,3 @@ class Column:
     @property
     def title(self) -> str:
         return self.label or self.name
-
-
-ANY_OTHER = "Any other answer"

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.common.words import matches
-from costscreen.records.cells import run_together
+from costscreen.records.cells import any_contains
 from costscreen.records.plan import DateOrder
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -70,7 +70,7 @@ def date_order_of(columns: Iterable[pa.Array]) -> DateOrder:
     """The order that the dates show, by a day above 12. Empty if they show neither or both."""
     day_first = month_first = 0
     for texts in columns:
-        if not re.search(rb"\d[-/.] ?\d", run_together(texts[:_GLANCE])):
+        if not any_contains(texts[:_GLANCE], r"\d[-/.] ?\d"):
             continue
         if not matches(texts[:_GLANCE], _EITHER_ORDER + ".*").any():
             continue

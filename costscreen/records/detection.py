@@ -25,7 +25,7 @@ from costscreen.records.answers import Answers
 from costscreen.records.cells import ends_in_digit
 from costscreen.records.column import Column
 from costscreen.records.dates import looks_like_date
-from costscreen.records.measures import unit_of
+from costscreen.records.measures import LIKE_A_MEASURE, unit_of
 from costscreen.records.scales import in_order, natural_key
 
 _DATE_HEADING = re.compile(r"\b(?:date|dob|birthdate|assessed|appraised|admitted|born)\b")
@@ -157,7 +157,7 @@ def _as_measure(name: str, answers: Answers, rows: int) -> Column | None:
         return None
     # A glance rules out names and notes, which are slow to go through.
     glance = answers.cells.texts.filter(odd)[:_SHORT_LIST]
-    if 2 * matches(glance, r"[^\d]{0,10}\d.{0,20}").sum() < len(glance):
+    if 2 * matches(glance, LIKE_A_MEASURE).sum() < len(glance):
         return None
     worded = answers.given & ~ends_in_digit(answers.cells.texts)
     unit = unit_of((text, count) for _, text, count in answers.listed(odd | worded))

@@ -93,10 +93,10 @@ def _shared_keys(records: Records, key: str, other: Records, their_key: str) -> 
 
 def _refuse_conflicts(other: Records, key: str, chosen: Ints) -> None:
     """A resident's rows in the other file must agree with the one that was chosen."""
-    repeats = np.flatnonzero(chosen != np.arange(len(other)))
-    for column in other.columns if len(repeats) else ():
+    duplicates = np.flatnonzero(chosen != np.arange(len(other)))
+    for column in other.columns if len(duplicates) else ():
         keys = other.keys(column.name)
-        if len(differ := repeats[keys[repeats] != keys[chosen[repeats]]]):
+        if len(differ := duplicates[keys[duplicates] != keys[chosen[duplicates]]]):
             first, second = other.row_numbers[[differ[0], chosen[differ[0]]]]
             raise InputError(
                 f'{other.name}, rows {first} and {second} have the same "{key}" but differ in '

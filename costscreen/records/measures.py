@@ -17,6 +17,8 @@ from costscreen.records.plan import DecimalMark
 
 PRESSURE, DURATION = "/", ":"
 
+# A short text with a digit in it. No other is worth taking apart.
+LIKE_A_MEASURE = r"[^\d]{0,10}\d.{0,20}"
 _NUMBER = r"-?\d[\d.,]*"
 _BOUND = re.compile(
     rf"(?:[<>]=?|[≤≥]|under|over|less than|more than) ?({_NUMBER}.*)"

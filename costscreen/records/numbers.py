@@ -1,6 +1,5 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, $12, 45%."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -10,12 +9,12 @@ import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Floats
 from costscreen.common.words import matches
-from costscreen.records.cells import ends_in, run_together
+from costscreen.records.cells import any_contains, ends_in
 from costscreen.records.plan import DecimalMark
 
 _FEW, _MANY = 30, 5000
 # Longer than any number that single precision holds.
-_WIDENED = 13
+_NOISY_LENGTH = 13
 # One unit for each quantity, so that a column which mixes kg and lb has bad cells.
 _UNITS = "%|€|kg|cm|mmhg|bpm|years?|yrs"
 _MINUS = "\u2212"
@@ -39,11 +38,10 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
             np.isnan(point) | np.isnan(comma) | (point == comma), np.fmin(point, comma), np.nan
         )
     numbers = np.full(len(texts), np.nan)
-    start = run_together(texts[:_MANY])
-    if not re.search(rb"\d", start) and not re.search(rb"\d", run_together(texts)):
+    if not any_contains(texts[:_MANY], r"\d") and not any_contains(texts[_MANY:], r"\d"):
         return numbers
     # The cast refuses any other text, but slowly, so it is tried only after a plain start.
-    if decimal == "." and not start.translate(None, b"0123456789.-e") and not texts[0].as_py():
+    if decimal == "." and not texts[0].as_py() and not any_contains(texts[:_MANY], r"[^\d.e-]"):
         with suppress(pa.ArrowInvalid):
             numbers[1:] = texts[1:].cast(pa.float64()).to_numpy()
             return np.where(np.isinf(numbers), np.nan, numbers)
@@ -56,7 +54,7 @@ def read_numbers(texts: pa.Array, decimal: DecimalMark) -> Floats:
         bare = pc.replace_substring_regex(bare, rf"(?i){_UNITS}|[^0-9e{decimal}\-]", "")
         numbers[dressed] = pc.replace_substring(bare, ",", ".").cast(pa.float64()).to_numpy()
         # As Excel holds it, so that a workbook and the CSV saved from it agree.
-        percent = dressed[ends_in(texts.take(dressed), b"%")]
+        percent = dressed[ends_in(texts.take(dressed), "%")]
         numbers[percent] = [float(f"{number / 100:.15g}") for number in numbers[percent]]
     numbers[np.isinf(numbers)] = np.nan
     return numbers
@@ -75,15 +73,15 @@ def decimal_mark_of(columns: Iterable[pa.Array]) -> DecimalMark:
 
 def _vote(texts: pa.Array) -> int:
     """1 for a point, -1 for a comma, and 0 for a column that does not tell."""
-    if not re.search(rb"[.,]\d", run_together(texts)):
+    if not any_contains(texts, r"[.,]\d"):
         return 0
     point, comma = (matches(texts, _WRITTEN_WITH[mark]) for mark in ".,")
     return int(np.sign(point.sum() - comma.sum())) if 2 * (point | comma).sum() >= len(texts) else 0
 
 
-def without_widening(numbers: Floats, texts: pa.Array) -> Floats:
+def without_float32_noise(numbers: Floats, texts: pa.Array) -> Floats:
     """0.2 for 0.20000000298023224, where a column was kept in single precision, as by Stata."""
-    if pc.max(pc.binary_length(texts[:_MANY])).as_py() < _WIDENED:
+    if pc.max(pc.binary_length(texts[:_MANY])).as_py() < _NOISY_LENGTH:
         return numbers
     with np.errstate(over="ignore"):
         single = numbers.astype(np.float32)

@@ -11,7 +11,6 @@ import numpy as np
 from costscreen.common.types import Ints
 from costscreen.common.words import fold
 from costscreen.privacy.rare_answers import Occurrence, numbers_residents, personal_among
-from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn
 from costscreen.records.column import ANY_OTHER, Column
 from costscreen.records.records import Records
@@ -26,7 +25,7 @@ def personal_in(records: Records, texts: Iterable[str], person: Ints | None = No
 def _occurrences(records: Records, wanted: Set[str]) -> Iterator[Occurrence]:
     # The caller drops each answer from `wanted` once it is found to be common.
     for coded in takewhile(lambda _: wanted, records.coded_columns):
-        answers = Answers(coded.cells, coded.notation)
+        answers = coded.answers()
         quoted, spellings = answers.among(wanted), defaultdict[str, list[int]](list)
         codes = np.flatnonzero(quoted).tolist()
         for code, (word, _, _) in zip(codes, answers.listed(quoted), strict=True):

@@ -22,7 +22,7 @@ from costscreen.records.forms import (
 from costscreen.records.joining import join_records, joined_heading
 from costscreen.records.measures import how_read
 from costscreen.records.plan import ImportPlan, Source
-from costscreen.records.reading import read_table
+from costscreen.records.reading.files import read_table
 from costscreen.records.reading.frames import table_from_frame
 from costscreen.records.records import Records
 from costscreen.records.rows import add_age, choice_column, filter_rows, keep_latest
@@ -87,7 +87,9 @@ def prepare_records(
         records = filter_rows(records, row_filter)
     if plan.latest:
         records = keep_latest(records, plan.latest)
-    notes = records.notes + (blank_note(records),) * bool(records.blank_rows)
+    notes = records.notes
+    if records.blank_rows:
+        notes += (blank_note(records),)
     if ticks := [column.title for column in records.columns if column.blank_is_no]:
         notes += (tick_note(ticks),)
     notes += tuple(f'In "{c.title}", {how_read(c.unit)}.' for c in records.columns if c.unit)

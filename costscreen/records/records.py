@@ -28,14 +28,14 @@ class Problem:
     row: int
     value: str
     why: str
-    cure: str
+    fix: str
     file: str
     index: int
 
     def __str__(self) -> str:
         value = self.value if len(self.value) <= 60 else f"{self.value[:57]}..."
         place = f'{self.file}, row {self.row}, column "{self.column}"'
-        return f'{place}: "{value}" {self.why}. {self.cure}'
+        return f'{place}: "{value}" {self.why}. {self.fix}'
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Records:
         """0, 1, 2... equal for equal cells, and -1 for a blank. Row order does not affect them."""
         coded = self.coded(name)
         keys = np.full(len(coded.coded), -1, dtype=np.int64)
-        used = coded.cells.counts > 0
+        used = coded.cells.occurring
         by_value = used & ~np.isnan(coded.coded) & (coded.column.kind != "identifier")
         keys[by_value] = np.unique(coded.coded[by_value], return_inverse=True)[1]
         by_text = used & filled(coded) & ~by_value
@@ -172,14 +172,15 @@ def refuse_rounded(coded: CodedColumn) -> None:
 
 
 def problem_at(coded: CodedColumn, row: int) -> Problem:
-    why, cure = explain(coded.fault(row), coded.column)
+    why, fix = explain(coded.fault(row), coded.column)
     number = int(coded.row_numbers[row])
-    return Problem(coded.column.name, number, coded.cells[row], why, cure, coded.file, row)
+    return Problem(coded.column.name, number, coded.cells[row], why, fix, coded.file, row)
 
 
 def refuse_bad_cells(coded: CodedColumn, rows: Sequence[int] | Ints) -> None:
     if len(rows):
-        more = f" The column has {counted(len(rows) - 1, 'other bad cell')}." * (len(rows) > 1)
+        others = len(rows) - 1
+        more = f" The column has {counted(others, 'other bad cell')}." if others else ""
         option = option_for(coded.fault(int(rows[0])), coded.column)
         raise InputError(f"{problem_at(coded, int(rows[0]))}{more}", option)
 
@@ -196,5 +197,9 @@ def person_numbers(records: Records, id_column: str | None, within: str | None =
 def first_rows(keys: Ints) -> Ints:
     """For each row, the first row with its key."""
     codes = pd.factorize(keys)[0]
-    # Codes count up in order of appearance, so each new highest code is a first row.
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))[codes]
+    return first_of_each(codes)[codes]
+
+
+def first_of_each(codes: Ints) -> Ints:
+    """The first row with each code, where codes count up in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))

@@ -72,7 +72,7 @@ def age_column(records: Records, column: Column, at: str) -> CodedColumn:
 def choice_column(records: Records, column: Column, part_filled: bool = False) -> CodedColumn:
     """The tick box for one choice, from the column that lists all that apply."""
     listed = records.coded(column.choice_in[0])
-    answers = Answers(listed.cells, listed.notation)
+    answers = listed.answers()
     return code_column(column, answers, listed.file, listed.row_numbers, part_filled)
 
 

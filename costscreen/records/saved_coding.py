@@ -15,7 +15,6 @@ from costscreen.common.words import fold
 from costscreen.privacy.names import is_name
 from costscreen.privacy.rare_answers import is_common, may_identify
 from costscreen.privacy.small_counts import FEWEST
-from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn, Fault, code_column
 from costscreen.records.column import ANY_OTHER, BLANK_ANSWER, Column
 from costscreen.records.prepare import PathOrPlan, blank_note, read_records, tick_note
@@ -153,7 +152,7 @@ def read_as(records: Records, column: Column, part_filled: bool = False) -> Code
     levels = {fold(level) for level in column.levels}
     extra = (code for code in read.column.missing_codes if fold(code) not in levels)
     coding = replace(column, missing_codes=(*column.missing_codes, *extra))
-    answers = Answers(read.cells, read.notation)
+    answers = read.answers()
     return code_column(coding, answers, read.file, read.row_numbers, part_filled)
 
 
@@ -199,7 +198,7 @@ def _absent_message(records: Records, absent: list[str]) -> str:
         f'"{name}" (is it "{close}"?)' if (close := records.headings.closest(name)) else f'"{name}"'
         for name in absent[:_ABSENT_NAMED]
     ]
-    more = f" and {len(absent) - len(named):,} more" * (len(absent) > len(named))
+    more = f" and {len(absent) - len(named):,} more" if len(absent) > len(named) else ""
     return (
         f"{records.name} lacks {counted(len(absent), 'column')} that the screen needs: "
         f"{', '.join(named)}{more}. Add or rename the columns, so that the headings match."
@@ -214,7 +213,7 @@ def with_others(coded: CodedColumn) -> tuple[CodedColumn, list[str]]:
     if ANY_OTHER not in coded.column.levels:
         return coded, []
     unlisted, rows = coded.faults == Fault.UNLISTED, Counter[str]()
-    for word, _, count in Answers(coded.cells, coded.notation).listed(unlisted):
+    for word, _, count in coded.answers().listed(unlisted):
         rows[word] += count
     answered = coded.cells.counts[filled(coded)].sum()
     common = [word for word in rows if is_common(rows[word], answered)]

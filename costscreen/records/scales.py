@@ -9,9 +9,9 @@ from typing import Literal
 from costscreen.common.words import fold
 
 _POOR_TO_GOOD = "very poor, poor, fair, good, very good, excellent"
-# Rungs run from least to most; "|" separates the spellings of one rung. A rung also matches an
+# Steps run from least to most; "|" separates the spellings of one step. A step also matches an
 # answer that begins with it, such as "some difficulty".
-_LADDERS = (
+_SCALES = (
     "very low, low, normal, high, very high",
     "complete independence|completely independent|fully independent, modified independence,"
     " supervision|setup, minimal assistance, moderate assistance, maximal assistance,"
@@ -35,7 +35,7 @@ _LADDERS = (
 _LETTERED = (("a", "b", "c", "d", "e"), ("n", "l", "m", "h"), ("i", "ii", "iii", "iv", "v"))
 _NUMBER = r"[$€£]?(\d+(?:\.\d+)?)"
 _UNIT = r" ?[a-z%]*"
-_MOST_RUNGS = 9
+_MOST_STEPS = 9
 _MOST_SINGLE_NUMBERS = 11
 
 
@@ -46,10 +46,10 @@ def in_order(answers: Collection[str]) -> list[str] | None:
     for letters in _LETTERED:
         if set(answers) <= set(letters):
             return sorted(answers, key=letters.index)
-    for ladder in _LADDERS if len(answers) <= _MOST_RUNGS else ():
-        rungs = {answer: _rung(answer, ladder) for answer in answers}
-        if -1 not in rungs.values() and len(set(rungs.values())) == len(answers):
-            return sorted(answers, key=rungs.__getitem__)
+    for scale in _SCALES if len(answers) <= _MOST_STEPS else ():
+        steps = {answer: _step(answer, scale) for answer in answers}
+        if -1 not in steps.values() and len(set(steps.values())) == len(answers):
+            return sorted(answers, key=steps.__getitem__)
     return _as_bands(answers) or _as_numbered(answers)
 
 
@@ -58,8 +58,8 @@ def worse_end(levels: Sequence[str]) -> Literal["first", "last", "both"]:
     words = [fold(level) for level in levels]
     if any(word.startswith(("normal", "healthy")) for word in words[1:]):
         return "both"
-    rungs = [_rung(word, _POOR_TO_GOOD) for word in words]
-    return "first" if min(rungs) >= 0 and rungs[0] <= rungs[-1] else "last"
+    steps = [_step(word, _POOR_TO_GOOD) for word in words]
+    return "first" if min(steps) >= 0 and steps[0] <= steps[-1] else "last"
 
 
 def natural_key(answer: str) -> list[tuple[int, str]]:
@@ -67,10 +67,10 @@ def natural_key(answer: str) -> list[tuple[int, str]]:
     return [(len(digits), digits + rest) for digits, rest in re.findall(r"(\d*)(\D*)", answer)]
 
 
-def _rung(answer: str, ladder: str) -> int:
+def _step(answer: str, scale: str) -> int:
     fits = [
-        (len(spelling), rung)
-        for rung, spellings in enumerate(ladder.split(", "))
+        (len(spelling), step)
+        for step, spellings in enumerate(scale.split(", "))
         for spelling in spellings.split("|")
         if f"{answer} ".startswith(f"{spelling} ")
     ]

@@ -13,8 +13,7 @@ from costscreen.common.phrases import listed, number_text, some_of
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.common.words import heading_words, matches, means_no_answer
 from costscreen.records import Column, fold
-from costscreen.records.answers import Answers
-from costscreen.records.cells import run_together
+from costscreen.records.cells import any_contains
 from costscreen.records.coding import CodedColumn, Fault, explain
 from costscreen.records.expected import HIGH_CODES
 from costscreen.review.draft import (
@@ -67,7 +66,7 @@ def _is_body_size(column: Column) -> bool:
 
 def _tally(coded: CodedColumn) -> tuple[Floats, Ints]:
     """The different numbers that were read, rising, and the rows that hold each."""
-    read = ~np.isnan(coded.coded) & (coded.cells.counts > 0)
+    read = ~np.isnan(coded.coded) & coded.cells.occurring
     values, at = np.unique(coded.coded[read], return_inverse=True)
     return values, np.bincount(at, coded.cells.counts[read]).astype(np.int64)
 
@@ -77,9 +76,9 @@ def decimal_mark(draft: Draft) -> Doubts:
     for coded in _numbers(draft):
         column, texts, usual = coded.column, coded.cells.texts, coded.notation.decimal
         other, word = (".", "point") if usual == "," else (",", "comma")
-        if column.either_mark or other.encode() not in run_together(texts):
+        if column.either_mark or not any_contains(texts, f"[{other}]"):
             continue
-        marked = matches(texts, rf"-?\d+[{other}]\d+") & (coded.cells.counts > 0)
+        marked = matches(texts, rf"-?\d+[{other}]\d+") & coded.cells.occurring
         unread = (coded.faults[marked] == Fault.UNCLEAR_NUMBER).any()
         # Thousands show themselves by a neighbour in the hundreds, or by a second mark.
         thousands = matches(texts, r"\d{3}|.*[$€£].*|.*[.,].*[.,].*").any()
@@ -121,11 +120,11 @@ def missing_codes(draft: Draft) -> Doubts:
     for coded in _numbers(draft):
         column, (values, counts) = coded.column, _tally(coded)
         suspect = _suspect_codes(values, counts, column)
-        refused = (coded.faults == Fault.MISSING_CODE) & (coded.cells.counts > 0)
+        refused = (coded.faults == Fault.MISSING_CODE) & coded.cells.occurring
         found = np.isin(coded.coded, values[suspect]) | refused
         if not found.any():
             continue
-        numbers = np.unique(Answers(coded.cells, coded.notation).numbers[found])
+        numbers = np.unique(coded.answers().numbers[found])
         codes, others = [number_text(code) for code in numbers], values[~suspect]
         span = f"{others.min():g} to {others.max():g}" if len(others) else "nothing"
         real = recode(column, partial(_with_real_codes, tuple(numbers.tolist())))
@@ -212,7 +211,7 @@ def no_result_as_answer(draft: Draft) -> Doubts:
         # "Done" and "Not done" alone are a yes and a no.
         if not found or len(column.levels) - len(found) < 2:
             continue
-        rows = Answers(coded.cells, coded.notation).among(found) & (coded.cells.counts > 0)
+        rows = coded.answers().among(found) & coded.cells.occurring
         if rows.any():
             option = missing_option(column, found)
             yield Doubt(
@@ -233,7 +232,7 @@ def bad_cells(draft: Draft) -> Doubts:
     for coded in draft.used:
         if not len(coded.bad_rows):
             continue
-        column, bad = coded.column, (coded.faults != 0) & (coded.cells.counts > 0)
+        column, bad = coded.column, (coded.faults != 0) & coded.cells.occurring
         texts, fault = coded.cells.texts.filter(bad).to_pylist(), coded.fault(coded.bad_rows[0])
         replies = [*_as_written(coded, texts, fault), *leaving_out(draft, column)]
         # Many different ones may be names or notes, which must not be saved as missing codes.

@@ -15,8 +15,7 @@ from costscreen.privacy.identifiers import heading_may_identify, numbers_identif
 from costscreen.privacy.names import are_names, is_name
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Column, Kind, fold
-from costscreen.records.answers import Answers
-from costscreen.records.cells import run_together
+from costscreen.records.cells import any_contains
 from costscreen.records.coding import CodedColumn, choices_in
 from costscreen.records.dates import read_dates
 from costscreen.records.scales import in_order, natural_key
@@ -138,7 +137,7 @@ def day_numbers(draft: Draft) -> Doubts:
         form = r"\d{4,5}(?:\.\d+)?" if fold(column.name) in for_age else _RECENT_DAY_NUMBER
         if not matches(texts[:_MOST_BANDS], form).any():
             continue
-        given = Answers(coded.cells, coded.notation).given & ~np.isnan(coded.coded)
+        given = coded.answers().given & ~np.isnan(coded.coded)
         if not given.any() or not matches(texts, form)[given].all():
             continue
         first = texts[given.argmax()].as_py()
@@ -192,8 +191,8 @@ def all_that_apply(draft: Draft) -> Doubts:
 
 def _choices(coded: CodedColumn, joiner: str) -> list[str]:
     """The choices, if cells combine a few of them freely."""
-    texts, marks = coded.cells.texts, re.escape(joiner.encode()) or rb"[,;|\n]|\d \d"
-    if len(texts) > _MOST_TEXTS or not re.search(marks, run_together(texts)):
+    texts, marks = coded.cells.texts, re.escape(joiner) or r"[,;|\n]|\d \d"
+    if len(texts) > _MOST_TEXTS or not any_contains(texts, marks):
         return []
     cells = [(choices_in(text, joiner), rows) for _, text, rows in _given(coded)]
     lists = [parts for parts, _ in cells if len(parts) > 1]
@@ -245,7 +244,7 @@ def identifying_heading(draft: Draft) -> Doubts:
         column, counts = coded.column, coded.cells.counts
         if column.kind != "identifier" or fold(column.name) in chosen:
             continue
-        answers = Answers(coded.cells, coded.notation)
+        answers = coded.answers()
         given = answers.given & (counts > 0)
         numbers, rows = answers.numbers[given], int(counts[given].sum())
         heading, texts = heading_words(column.name), coded.cells.texts.filter(given)
@@ -268,7 +267,7 @@ def identifying_heading(draft: Draft) -> Doubts:
             column.name,
             f"Is {named(column)} a feature, though its heading sounds like an identifier's?",
             f"The cost sheet lists it, and it holds {len(texts):,} different answers.",
-            tuple(replies[:: -1 if _PLACE.search(heading) else 1]),
+            tuple(reversed(replies) if _PLACE.search(heading) else replies),
         )
 
 
@@ -354,6 +353,6 @@ def one_answer_or_blank(draft: Draft) -> Doubts:
 
 def _given(coded: CodedColumn) -> list[tuple[str, str, int]]:
     """(folded text, text, rows) for each answer that occurs."""
-    answers = Answers(coded.cells, coded.notation)
+    answers = coded.answers()
     given = answers.given & ~answers.among(coded.column.missing_codes)
-    return answers.listed(given & (coded.cells.counts > 0))
+    return answers.listed(given & coded.cells.occurring)

@@ -95,7 +95,7 @@ def notation(draft: Draft) -> Doubts:
         for coded in draft.used:
             if coded.file != table.name or not coded.faults.any():
                 continue
-            present = coded.cells.counts > 0
+            present = coded.cells.occurring
             numbers = (coded.faults == Fault.UNCLEAR_NUMBER) & present
             dates = (coded.faults == Fault.UNCLEAR_DATE) & present
             if numbers.any() and not coded.notation.decimal:

@@ -17,7 +17,6 @@ from costscreen.common.words import NO, TICKS, means_no_answer
 from costscreen.privacy.names import is_name
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import BLANK_ANSWER, Column, fold
-from costscreen.records.answers import Answers
 from costscreen.records.coding import CodedColumn
 from costscreen.records.records import person_numbers
 from costscreen.records.scales import worse_end
@@ -56,7 +55,7 @@ def no_result(draft: Draft) -> Doubts:
     denials = {f"{no}{word}" for word in positive for no in ("not ", "non-", "non ", "no ")}
     if column.kind == "category" and denials.intersection(map(fold, others)):
         found = [level for level in others if not any(word in fold(level) for word in positive)]
-    rows = Answers(coded.cells, coded.notation).among(found) & (coded.cells.counts > 0)
+    rows = coded.answers().among(found) & coded.cells.occurring
     if rows.any() and len(column.levels) - len(found) >= 2:
         option = missing_option(column, found)
         yield Doubt(
@@ -81,12 +80,12 @@ def blank_as_negative(draft: Draft) -> Doubts:
         column, blanks = coded.column, coded.cells.counts[0]
         if fold(column.name) not in deciding - told or not blanks:
             continue
-        if Answers(coded.cells, coded.notation).among(TICKS).any():
+        if coded.answers().among(TICKS).any():
             continue
         option = f'--type "{column.name}=ticks"'
         replies = [Reply[Inputs]("ticks", 'A blank means "no"', None, option)]
         if not outcome:
-            replies.append(Reply("take-out", "Take it out of the index", partial(_without, column)))
+            replies.append(_take_out(column))
         yield Doubt(
             "ticks",
             column.name,
@@ -97,11 +96,14 @@ def blank_as_negative(draft: Draft) -> Doubts:
         )
 
 
-def _without(column: Column, inputs: Inputs) -> Inputs:
-    index = inputs.question.index
-    assert index is not None
-    kept = tuple(d for d in index.deficits if fold(column.name) not in map(fold, d.columns))
-    return reask(index=replace(index, deficits=kept))(inputs)
+def _take_out(column: Column) -> Reply[Inputs]:
+    def change(inputs: Inputs) -> Inputs:
+        index = inputs.question.index
+        assert index is not None
+        kept = tuple(d for d in index.deficits if fold(column.name) not in map(fold, d.columns))
+        return reask(index=replace(index, deficits=kept))(inputs)
+
+    return Reply("take-out", "Take it out of the index", change)
 
 
 def unscored_deficit(draft: Draft) -> Doubts:
@@ -116,7 +118,7 @@ def unscored_deficit(draft: Draft) -> Doubts:
     burden = np.nansum(scores, axis=0) if scores else np.zeros(len(records))
     for coded in unscored:
         column = coded.column
-        take_out = Reply("take-out", "Take it out of the index", partial(_without, column))
+        take_out = _take_out(column)
         otherwise = "Any other rule can be set on the Outcome step."
         if column.kind in ("identifier", "date"):
             holds, replies = "names, free text or dates", [take_out]

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from costscreen.cohort.duplicates import answer_columns, find_people, share_of_unlikely_twins
 from costscreen.cohort.people import people_alike_in
-from costscreen.cohort.repeats import find_people, share_of_unlikely_twins
 from costscreen.common.doubts import Doubt, Reply
 from costscreen.common.phrases import listed
 from costscreen.common.types import Floats, Ints
@@ -122,7 +122,7 @@ def copies(draft: Draft) -> Doubts:
         rows = np.arange(len(records))
     else:
         person, rows = cohort.person, cohort.source_rows
-    names = [c.name for c in records.columns if c.kind != "identifier" and c.name != number]
+    names = [column.name for column in answer_columns(records, number)]
     rows = rows[np.sort(np.unique(person, return_index=True)[1])]
     if (share := share_of_unlikely_twins(records, names, rows)) > _FULL_OF_TWINS:
         yield Doubt(

@@ -1,4 +1,7 @@
-"""Ask every kind of question of the records. A new kind is a function and a line in `KINDS`."""
+"""Ask every kind of question of the records.
+
+A new kind is a function and a line in `QUESTION_KINDS`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +29,7 @@ class Harm(IntEnum):
 
 
 @dataclass(frozen=True)
-class Kind:
+class QuestionKind:
     find: Callable[[Draft], Doubts]
     harm: Harm
     # Whether it is also asked of new records for a saved test, whose columns have their coding.
@@ -34,35 +37,35 @@ class Kind:
 
 
 # In the order that they are looked for: each may rely on the answers to those above it.
-KINDS = (
-    Kind(files.codebook, Harm.NONE),
-    Kind(files.unopened_form, Harm.MISLABELS_PEOPLE, of_new_records=True),
-    Kind(files.notation, Harm.MISREADS_VALUES, of_new_records=True),
-    Kind(people.facility, Harm.NONE),
-    Kind(people.numbers_restart, Harm.FLATTERS_THE_FIGURES),
-    Kind(columns.day_numbers, Harm.MISREADS_VALUES),
-    Kind(people.serial_number, Harm.FLATTERS_THE_FIGURES),
-    Kind(columns.bookkeeping, Harm.FLATTERS_THE_FIGURES),
-    Kind(columns.bands_as_dates, Harm.MISREADS_VALUES),
-    Kind(columns.all_that_apply, Harm.MISREADS_VALUES),
-    Kind(columns.identifying_heading, Harm.WASTES_A_COLUMN),
-    Kind(columns.perhaps_names, Harm.WASTES_A_COLUMN),
-    Kind(columns.codes_not_amounts, Harm.MISREADS_VALUES),
-    Kind(columns.one_answer_or_blank, Harm.WASTES_A_COLUMN),
-    Kind(cells.decimal_mark, Harm.MISREADS_VALUES),
-    Kind(cells.percent_signs, Harm.MISREADS_VALUES),
-    Kind(cells.missing_codes, Harm.MISREADS_VALUES),
-    Kind(cells.no_result_as_answer, Harm.FLATTERS_THE_FIGURES),
-    Kind(cells.bad_cells, Harm.MISREADS_VALUES),
-    Kind(cells.two_units, Harm.MISREADS_VALUES),
-    Kind(outcome.no_result, Harm.MISLABELS_PEOPLE),
-    Kind(outcome.blank_as_negative, Harm.MISLABELS_PEOPLE),
-    Kind(outcome.unscored_deficit, Harm.MISLABELS_PEOPLE),
-    Kind(outcome.deficit_direction, Harm.MISLABELS_PEOPLE),
-    Kind(people.spread_rows, Harm.WASTES_A_COLUMN),
-    Kind(people.copies, Harm.FLATTERS_THE_FIGURES),
-    Kind(people.unnamed_person, Harm.FLATTERS_THE_FIGURES),
-    Kind(outcome.leak, Harm.FLATTERS_THE_FIGURES),
+QUESTION_KINDS = (
+    QuestionKind(files.codebook, Harm.NONE),
+    QuestionKind(files.unopened_form, Harm.MISLABELS_PEOPLE, of_new_records=True),
+    QuestionKind(files.notation, Harm.MISREADS_VALUES, of_new_records=True),
+    QuestionKind(people.facility, Harm.NONE),
+    QuestionKind(people.numbers_restart, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(columns.day_numbers, Harm.MISREADS_VALUES),
+    QuestionKind(people.serial_number, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(columns.bookkeeping, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(columns.bands_as_dates, Harm.MISREADS_VALUES),
+    QuestionKind(columns.all_that_apply, Harm.MISREADS_VALUES),
+    QuestionKind(columns.identifying_heading, Harm.WASTES_A_COLUMN),
+    QuestionKind(columns.perhaps_names, Harm.WASTES_A_COLUMN),
+    QuestionKind(columns.codes_not_amounts, Harm.MISREADS_VALUES),
+    QuestionKind(columns.one_answer_or_blank, Harm.WASTES_A_COLUMN),
+    QuestionKind(cells.decimal_mark, Harm.MISREADS_VALUES),
+    QuestionKind(cells.percent_signs, Harm.MISREADS_VALUES),
+    QuestionKind(cells.missing_codes, Harm.MISREADS_VALUES),
+    QuestionKind(cells.no_result_as_answer, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(cells.bad_cells, Harm.MISREADS_VALUES),
+    QuestionKind(cells.two_units, Harm.MISREADS_VALUES),
+    QuestionKind(outcome.no_result, Harm.MISLABELS_PEOPLE),
+    QuestionKind(outcome.blank_as_negative, Harm.MISLABELS_PEOPLE),
+    QuestionKind(outcome.unscored_deficit, Harm.MISLABELS_PEOPLE),
+    QuestionKind(outcome.deficit_direction, Harm.MISLABELS_PEOPLE),
+    QuestionKind(people.spread_rows, Harm.WASTES_A_COLUMN),
+    QuestionKind(people.copies, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(people.unnamed_person, Harm.FLATTERS_THE_FIGURES),
+    QuestionKind(outcome.leak, Harm.FLATTERS_THE_FIGURES),
 )
 
 
@@ -107,7 +110,7 @@ def review(
     draft = Draft(inputs, tables, read, progress)
     if cohort is not None:
         draft.cohort = cohort
-    return _review(KINDS, draft, answering or Answering())
+    return _review(QUESTION_KINDS, draft, answering or Answering())
 
 
 def review_new_records(
@@ -121,16 +124,18 @@ def review_new_records(
 
     Give `who` where it matters which rows are one person's. Copies are looked for afresh.
     """
-    kinds, inputs = [kind for kind in KINDS if kind.of_new_records], Inputs(plan)
+    kinds, inputs = [kind for kind in QUESTION_KINDS if kind.of_new_records], Inputs(plan)
     if who:
-        kinds += [kind for kind in KINDS if kind.find in (people.numbers_restart, people.copies)]
+        kinds += [
+            kind for kind in QUESTION_KINDS if kind.find in (people.numbers_restart, people.copies)
+        ]
         inputs = reask(id_column=who.number, person_columns=who.alike_in)(inputs)
         if who.within:
             inputs = people.numbered_within(who.within, inputs)
     return _review(kinds, Draft(inputs, tables, {}, no_progress, columns), answering)
 
 
-def _review(kinds: Sequence[Kind], draft: Draft, answering: Answering) -> Review:
+def _review(kinds: Sequence[QuestionKind], draft: Draft, answering: Answering) -> Review:
     harms: dict[str, Harm] = {}
 
     def stages(state: Inputs) -> Iterator[list[Doubt[Inputs]]]:

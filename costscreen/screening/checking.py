@@ -6,10 +6,10 @@ import numpy as np
 
 from costscreen.cohort import Cohort, Flow, Outcome, Target, index_values
 from costscreen.cohort.build import COPIES, NO_INDEX, NO_OUTCOME
+from costscreen.cohort.duplicates import find_people
 from costscreen.cohort.index import label_by_index
 from costscreen.cohort.outcome import label_by_column
-from costscreen.cohort.reference import Reference
-from costscreen.cohort.repeats import find_people
+from costscreen.cohort.question import Reference
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import some_of
 from costscreen.common.progress import Progress, no_progress, part_of
@@ -58,8 +58,8 @@ def try_on_records(
     flagged = screened.unreadable.any(axis=1) & (labels >= 0)
     labels = np.where(flagged, -1, labels)
     people = new.people.found_in(records, screened.id_column)
-    person, repeats = find_people(records, people, part_of(progress, 0.5, 0.9))
-    originals = repeats.is_original
+    person, duplicates = find_people(records, people, part_of(progress, 0.5, 0.9))
+    originals = duplicates.is_original
     rows = np.flatnonzero(originals & (labels >= 0))
     copies, unread = int((~originals).sum()), int((originals & flagged).sum())
     unlabelled = NO_INDEX if reference and reference.index else NO_OUTCOME

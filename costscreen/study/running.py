@@ -9,7 +9,7 @@ from typing import TypeVar
 import pandas as pd
 
 from costscreen.cohort import Cohort, build_cohort
-from costscreen.cohort.reference import Reference
+from costscreen.cohort.question import Reference
 from costscreen.common.progress import Progress, no_progress
 from costscreen.common.types import Ints
 from costscreen.records import ImportPlan, Records, Source

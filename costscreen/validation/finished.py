@@ -7,7 +7,7 @@ from costscreen import __version__
 from costscreen.cohort.blanks import Reason, notable_gaps
 from costscreen.cohort.cohort import Cohort, Flow
 from costscreen.cohort.profiles import Profile, profile_of
-from costscreen.cohort.reference import Reference
+from costscreen.cohort.question import Reference
 from costscreen.cohort.sample_size import expected_r2, most_parameters
 from costscreen.common.doubts import Answer
 from costscreen.records import ImportPlan

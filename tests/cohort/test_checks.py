@@ -79,7 +79,7 @@ def test_what_identifies_people_or_never_varies_is_not_a_feature(ask, residents)
         "empty": "constant",
     }
     for finding in check_question(records, question):
-        question = finding.cure(question) if finding.severity == "note" else question
+        question = finding.fix(question) if finding.severity == "note" else question
     assert build_cohort(records, question).dropped == ()
 
 
@@ -91,7 +91,7 @@ def test_an_honest_or_lucky_predictor_is_pointed_out_not_dropped(ask, residents,
     assert "gait" not in dropped(build_cohort(records, question))
     (finding,) = (f for f in check_question(records, question) if f.columns == ("gait",))
     assert (finding.name, finding.severity) == ("strong_predictor", "advice")
-    assert "gait" not in [c.name for c in build_cohort(records, finding.cure(question)).features]
+    assert "gait" not in [c.name for c in build_cohort(records, finding.fix(question)).features]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -112,7 +112,7 @@ def test_advice_changes_nothing_until_it_is_taken(ask, residents):
     assert {"mostly_blank", "too_few_cases", "repeated_rows"} <= set(findings)
     assert "pas" in [column.name for column in build_cohort(records, question).features]
     for name, finding in findings.items():
-        assert name not in [f.name for f in check_question(records, finding.cure(question))]
+        assert name not in [f.name for f in check_question(records, finding.fix(question))]
 
 
 def test_a_question_that_cannot_run_is_one_error(ask, residents):

@@ -122,7 +122,7 @@ def test_bands_end_at_their_limits():
     assert efi_bands(values) == (("fit", 2), ("mild", 2), ("moderate", 1), ("severe", 1))
 
 
-def test_advice_finds_each_planted_fault_and_cures_it():
+def test_advice_finds_each_planted_fault_and_fixes_it():
     random = np.random.default_rng(0)
     age = random.integers(75, 100, 2000)
     rising = [(random.random(2000) < (age - 70) / 60).astype(int) for _ in range(3)]
@@ -147,7 +147,7 @@ def test_advice_finds_each_planted_fault_and_cures_it():
         "few_deficits": (),
     }
     for finding in findings:
-        question = finding.cure(question) if finding.cure else question
+        question = finding.fix(question) if finding.fix else question
     assert question.index == index_over(["sound"])
 
 

@@ -11,7 +11,7 @@ from costscreen.cohort import (
     example_question,
     outcome_classes,
 )
-from costscreen.cohort.reference import Reference
+from costscreen.cohort.question import Reference
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Cancelled
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 import zipfile
 from datetime import date
@@ -16,7 +17,9 @@ from numpy.testing import assert_array_equal
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Cancelled
 from costscreen.records import Source, read_records, read_table, records_from_frame, sheet_names
-from costscreen.records.reading import limits
+from costscreen.records.cells import Cells
+from costscreen.records.reading import files, limits
+from costscreen.records.reading.layout import Grid
 
 HEADINGS = ["ID", "Home", "Born", "Weight", "Falls"]
 ROWS = [
@@ -367,3 +370,14 @@ def test_a_cost_sheet_keeps_features_that_sound_like_totals(csv_file):
 
 def test_subtotals_among_resident_numbers_and_a_closing_average(read):
     assert len(read("id,a\nR1,5\nTotal North,5\nR2,6\nSouth total,6\nAverage,5.5\n")) == 2
+
+
+def test_a_new_format_is_one_reader_and_one_line(tmp_path, monkeypatch):
+    def read_json(content, source, progress):
+        columns = zip(*json.loads(content), strict=True)
+        return Grid("rows.json", [Cells.of(column) for column in columns], likely_decimal=".")
+
+    monkeypatch.setitem(files.READERS, ".json", read_json)
+    path = tmp_path / "rows.json"
+    path.write_text(json.dumps([["Export", ""], ["Age", "Falls"], ["81", "Yes"], ["90", "No"]]))
+    assert_array_equal(read_records(path).values("Age"), [81, 90])

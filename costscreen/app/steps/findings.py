@@ -41,8 +41,8 @@ class FindingsCard(Card):
             mark.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
             role = "muted" if finding.severity == "note" else ""
             words = column(Label(finding.message, role, wrap=True), spacing=1)
-            if finding.cure:
-                cure = button(finding.cure_label, partial(self._cure, finding), "link")
+            if finding.fix:
+                cure = button(finding.fix_label, partial(self._cure, finding), "link")
                 cure.setAccessibleDescription(finding.message)
                 cure.setMinimumWidth(1)
                 words.addLayout(row(cure, None))
@@ -51,7 +51,7 @@ class FindingsCard(Card):
             self._list.addWidget(Label(f"And {len(findings) - _MOST_SHOWN:,} more.", "muted"))
 
     def _cure(self, finding: Finding) -> None:
-        assert finding.cure is not None
+        assert finding.fix is not None
         inputs = self._session.inputs
-        cured = replace(inputs, question=finding.cure(inputs.question))
-        self._session.edit(finding.cure_label, cured)
+        cured = replace(inputs, question=finding.fix(inputs.question))
+        self._session.edit(finding.fix_label, cured)

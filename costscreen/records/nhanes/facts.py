@@ -43,7 +43,7 @@ class Variables:
 
 
 @dataclass(frozen=True)
-class Band:
+class OutcomeBand:
     """A class of an outcome: from above the band before, up to and including `up_to`."""
 
     name: str
@@ -51,15 +51,18 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Task:
+class PresetTask:
+    """A ready-made outcome, and the features to predict it from."""
+
     title: str
     summary: str
     # With bands, the outcome is the band of these variables' mean; else a yes to any of them.
     sources: tuple[str, ...]
     positive: str
-    restating: tuple[str, ...]
+    # Patterns of CDC's names, for variables that define or repeat the outcome.
+    leaking: tuple[str, ...]
     features: tuple[str, ...]
-    bands: tuple[Band, ...] = ()
+    bands: tuple[OutcomeBand, ...] = ()
 
 
 @cache
@@ -68,8 +71,8 @@ def known() -> Variables:
 
 
 @cache
-def tasks() -> dict[str, Task]:
-    return msgspec.toml.decode(_resource("tasks.toml"), type=dict[str, Task])
+def tasks() -> dict[str, PresetTask]:
+    return msgspec.toml.decode(_resource("tasks.toml"), type=dict[str, PresetTask])
 
 
 @cache

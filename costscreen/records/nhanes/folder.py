@@ -11,8 +11,7 @@ from pathlib import Path
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import some_of
 from costscreen.common.progress import Progress, no_progress
-from costscreen.records.nhanes import codebook
-from costscreen.records.nhanes.codes import Codes
+from costscreen.records.nhanes.codes import CODEBOOK_NAME, Codes, read_codebook
 from costscreen.records.nhanes.facts import Measure, known, matches, measure_names
 from costscreen.records.nhanes.files import (
     INSIDE_PRE_PANDEMIC,
@@ -176,9 +175,9 @@ def _walk(folder: Path, progress: Progress) -> Iterator[Path]:
 def _read_codebooks(paths: Iterable[Path], notes: list[str]) -> dict[tuple[str, str], Codes]:
     codes: dict[tuple[str, str], Codes] = {}
     for path in paths:
-        if path.name.lower() == codebook.FILE_NAME:
+        if path.name.lower() == CODEBOOK_NAME:
             try:
-                codes |= codebook.read_codebook(path)
+                codes |= read_codebook(path)
             except InputError as error:
                 notes.append(f"The codebook is not used. {error}")
     return codes

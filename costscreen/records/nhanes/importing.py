@@ -1,25 +1,32 @@
-"""From a folder and a request to an outcome and the features that may predict it."""
+"""From a folder and a request to an outcome and its features, and those as tables to save."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, number_text, some_of
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.types import Ints
 from costscreen.records.nhanes.facts import known, matches, tasks
+from costscreen.records.nhanes.files import PERSON
 from costscreen.records.nhanes.folder import Survey, Variable
+from costscreen.records.nhanes.leakage import forbidden, related_by_name, related_by_values
 from costscreen.records.nhanes.outcomes import Labelled, label_people
-from costscreen.records.nhanes.pooling import Pool, Pooled
+from costscreen.records.nhanes.pooling import Participants, Pooled
 from costscreen.records.nhanes.request import Request
-from costscreen.records.nhanes.restating import forbidden, related_by_name, related_by_values
 
 # Two columns that agree this closely are one measurement in two units.
 _SAME_MEASURE = 0.9995
 Feature = tuple[Variable, Pooled]
+
+_HEADINGS = ("variable", "label", "CDC name", "table", "category", "cycles", "used as", "why not")
+_FEATURE_HEADINGS = ("missing", "codes made blank", "codes from")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,37 +45,66 @@ class Imported:
 def import_survey(survey: Survey, request: Request, progress: Progress = no_progress) -> Imported:
     request.check()
     survey = survey.within(request.cycles)
-    pool = Pool(survey, request.min_age)
+    participants = Participants(survey, request.min_age)
     progress(0.05)
-    outcome = label_people(pool, request)
-    named = _named(pool, request, outcome)
+    outcome = label_people(participants, request)
+    named = _named(participants, request, outcome)
     middle = 0.2 if request.is_automatic else 1
-    features = _take_named(pool, named, request, outcome, part_of(progress, 0.1, middle))
+    features = _take_named(participants, named, request, outcome, part_of(progress, 0.1, middle))
     passed_over: list[tuple[Variable, str]] = []
     if request.is_automatic:
         others = [each for each in survey.variables.values() if each not in named]
-        taken, passed_over = _search(pool, others, request, outcome, part_of(progress, middle, 1))
+        taken, passed_over = _search(
+            participants, others, request, outcome, part_of(progress, middle, 1)
+        )
         features += taken
     if not features:
         fault = "No feature is left. Name some, add more of CDC's files, or allow more missing."
-        raise InputError(" ".join([*pool.notes[:3], fault]))
+        raise InputError(" ".join([*participants.notes[:3], fault]))
     return Imported(
-        pool.people.index.to_numpy(np.int64),
+        participants.people.index.to_numpy(np.int64),
         outcome,
         tuple(features),
         tuple(passed_over),
         request.min_information if request.is_automatic else 0.0,
-        (*_head_counts(pool, outcome), *pool.notes, *_guesses(features)),
+        (*_head_counts(participants, outcome), *participants.notes, *_guesses(features)),
     )
 
 
-def _named(pool: Pool, request: Request, outcome: Labelled) -> list[Variable]:
-    survey = pool.survey
+def records_csv(imported: Imported) -> bytes:
+    outcome = imported.outcome
+    columns = {PERSON: pa.array(imported.people)}
+    columns |= {variable.heading: _cells(pooled) for variable, pooled in imported.features}
+    columns[outcome.heading] = pa.array(outcome.classes).take(outcome.labels)
+    content = io.BytesIO()
+    csv.write_csv(pa.table(columns), content)
+    return content.getvalue()
+
+
+def variable_rows(imported: Imported) -> list[Sequence[str]]:
+    """An account of every variable that was considered."""
+    rows: list[Sequence[str]] = [_HEADINGS + _FEATURE_HEADINGS]
+    blanks = ("",) * len(_FEATURE_HEADINGS)
+    rows += [(*_about(each), "outcome", "", *blanks) for each in imported.outcome.sources]
+    for variable, pooled in imported.features:
+        missing = f"{np.isnan(pooled.values).mean():.1%}"
+        codes = " ".join(map(number_text, sorted(pooled.blanked)))
+        origins = ", ".join(sorted(pooled.coded_by))
+        rows.append((*_about(variable), "feature", "", missing, codes, origins))
+    return rows + [
+        (*_about(each), "", reason, *blanks)
+        for each, reason in imported.passed_over
+        if each not in imported.outcome.sources
+    ]
+
+
+def _named(participants: Participants, request: Request, outcome: Labelled) -> list[Variable]:
+    survey = participants.survey
     if request.task and not (request.features or request.automatic):
         wanted = tasks()[request.task.lower()].features
         if absent := [name for name in wanted if name not in survey.variables]:
             names = [f"{name} ({known().measures[name].sources[0]})" for name in absent]
-            pool.notes.append(f"No file in the folder holds {some_of(names, len(names))}.")
+            participants.notes.append(f"No file in the folder holds {some_of(names, len(names))}.")
         return [survey.variables[name] for name in wanted if name not in absent]
     named = {}
     for typed in request.features:
@@ -76,26 +112,32 @@ def _named(pool: Pool, request: Request, outcome: Labelled) -> list[Variable]:
         if reason := forbidden(variable, outcome):
             raise InputError(f"{typed} cannot be a feature: {reason}. Leave it out.")
         if len(sources := variable.measure.sources) > 1:
-            pool.notes.append(f"{variable.name} is the first given of {', '.join(sources)}.")
+            participants.notes.append(
+                f"{variable.name} is the first given of {', '.join(sources)}."
+            )
         named[variable.name] = variable
     return list(named.values())
 
 
 def _take_named(
-    pool: Pool, named: list[Variable], request: Request, outcome: Labelled, progress: Progress
+    participants: Participants,
+    named: list[Variable],
+    request: Request,
+    outcome: Labelled,
+    progress: Progress,
 ) -> list[Feature]:
     features = []
-    for variable, pooled in zip(named, pool.load(named, progress), strict=True):
+    for variable, pooled in zip(named, participants.load(named, progress), strict=True):
         if reason := _unusable(pooled):
-            pool.notes.append(f"{variable.name} is left out: {reason}.")
+            participants.notes.append(f"{variable.name} is left out: {reason}.")
             continue
         features.append((variable, pooled))
         if request.features and (
             reason := related_by_name(variable, outcome) or related_by_values(pooled, outcome)
         ):
-            pool.notes.append(f"{variable.name} is taken as you asked, though {reason}.")
+            participants.notes.append(f"{variable.name} is taken as you asked, though {reason}.")
         if pooled.doubtful:
-            pool.notes.append(
+            participants.notes.append(
                 f"In {variable.name}, {_doubt(pooled)}. The values are kept as they are: check "
                 "CDC's codebook, and mark any codes as missing (Records step, or --missing)."
             )
@@ -103,7 +145,11 @@ def _take_named(
 
 
 def _search(
-    pool: Pool, variables: list[Variable], request: Request, outcome: Labelled, progress: Progress
+    participants: Participants,
+    variables: list[Variable],
+    request: Request,
+    outcome: Labelled,
+    progress: Progress,
 ) -> tuple[list[Feature], list[tuple[Variable, str]]]:
     """A table at a time, so that only what is taken stays in memory."""
     taken: list[Feature] = []
@@ -114,7 +160,7 @@ def _search(
         table, first = list(group), len(taken)
         part = part_of(progress, done / len(wanted), (done + len(table)) / len(wanted))
         done += len(table)
-        for variable, pooled in zip(table, pool.load(table, part), strict=True):
+        for variable, pooled in zip(table, participants.load(table, part), strict=True):
             missing = np.isnan(pooled.values).mean()
             reasons[variable.name] = (
                 _unusable(pooled)
@@ -159,13 +205,13 @@ def _twin(pooled: Pooled, taken: Sequence[Feature]) -> str:
     return ""
 
 
-def _head_counts(pool: Pool, outcome: Labelled) -> list[str]:
-    cycles = sorted(pool.people["cycle"].unique())
-    left_out = ", ".join(f"{people:,} {reason}" for reason, people in pool.left_out)
+def _head_counts(participants: Participants, outcome: Labelled) -> list[str]:
+    cycles = sorted(participants.people["cycle"].unique())
+    left_out = ", ".join(f"{people:,} {reason}" for reason, people in participants.left_out)
     counts = np.bincount(outcome.labels, minlength=len(outcome.classes))
     classes = (f"{name} {count:,}" for name, count in zip(outcome.classes, counts, strict=True))
     return [
-        f"{len(pool):,} of {pool.surveyed:,} people, from {', '.join(cycles)}."
+        f"{len(participants):,} of {participants.surveyed:,} people, from {', '.join(cycles)}."
         + (f" Left out: {left_out}." if left_out else ""),
         f"Outcome, {outcome.heading}: {'; '.join(classes)}.",
         "Figures are unweighted, so they describe this sample only. NHANES leaves out care homes.",
@@ -181,3 +227,18 @@ def _guesses(features: Sequence[Feature]) -> list[str]:
         "were told from their values, and their answers keep CDC's numbers (1 is usually yes, "
         "2 no). variables.csv lists the codes."
     ]
+
+
+def _about(variable: Variable) -> tuple[str, ...]:
+    sources, cycles = " ".join(variable.measure.sources), " ".join(variable.cycles)
+    return variable.name, variable.label, sources, variable.table, variable.category, cycles
+
+
+def _cells(pooled: Pooled) -> pa.Array:
+    # The files hold IBM floats, in which 5.2 comes back as 5.200000000000001.
+    numbers = pa.array(pooled.values.round(9), from_pandas=True)
+    if not pooled.answers:
+        return numbers
+    coded = numbers.dictionary_encode()
+    words = [pooled.answers.get(code, number_text(code)) for code in coded.dictionary.to_pylist()]
+    return pa.array(words).take(coded.indices)

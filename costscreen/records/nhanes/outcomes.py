@@ -10,7 +10,7 @@ from costscreen.common.types import Flags, Floats, Ints
 from costscreen.common.words import fold
 from costscreen.records.nhanes.facts import tasks
 from costscreen.records.nhanes.folder import Variable
-from costscreen.records.nhanes.pooling import Pool, Pooled
+from costscreen.records.nhanes.pooling import Participants, Pooled
 from costscreen.records.nhanes.request import Request
 
 _MOST_CLASSES = 20
@@ -28,38 +28,44 @@ class Labelled:
     # What it is made from, and the measurement that its classes are bands of, if any.
     sources: tuple[Variable, ...]
     measured: Floats | None = None
-    # Patterns of CDC's names.
-    restating: tuple[str, ...] = ()
+    # As in `PresetTask`.
+    leaking: tuple[str, ...] = ()
 
     @property
     def is_positive(self) -> Flags:
         return np.isin(self.labels, [self.classes.index(name) for name in self.positive])
 
 
-def label_people(pool: Pool, request: Request) -> Labelled:
-    """It also narrows the pool to those who have an outcome."""
-    outcome = _by_task(pool, request.task) if request.task else _by_variable(pool, request)
+def label_people(participants: Participants, request: Request) -> Labelled:
+    """It also narrows the participants to those who have an outcome."""
+    outcome = (
+        _by_task(participants, request.task)
+        if request.task
+        else _by_variable(participants, request)
+    )
     known = outcome.labels >= 0
-    pool.keep(known, "with no known outcome")
+    participants.keep(known, "with no known outcome")
     cases = int(outcome.is_positive.sum())
-    if not 0 < cases < len(pool):
+    if not 0 < cases < len(participants):
         fault = (
-            f"Of the {len(pool):,} people with a value for {outcome.heading}, {cases:,} are "
-            "positive. A test needs people of both kinds: change the outcome, the youngest age or "
-            "the cycles."
+            f"Of the {len(participants):,} people with a value for {outcome.heading}, {cases:,} "
+            "are positive. A test needs people of both kinds: change the outcome, the youngest "
+            "age or the cycles."
         )
-        raise InputError(" ".join([*pool.notes[:3], fault]))
+        raise InputError(" ".join([*participants.notes[:3], fault]))
     measured = None if outcome.measured is None else outcome.measured[known]
     return replace(outcome, labels=outcome.labels[known], measured=measured)
 
 
-def _by_task(pool: Pool, typed: str) -> Labelled:
+def _by_task(participants: Participants, typed: str) -> Labelled:
     name = typed.lower()
     if name not in tasks():
         raise InputError(f'"{typed}" is not a task. Choose from {", ".join(tasks())}.')
     task = tasks()[name]
-    variables = tuple({(each := pool.survey.variable(s)).name: each for s in task.sources}.values())
-    values = np.array([each.values for each in pool.sources(task.sources).values()])
+    variables = tuple(
+        {(each := participants.survey.variable(s)).name: each for s in task.sources}.values()
+    )
+    values = np.array([each.values for each in participants.sources(task.sources).values()])
     given = ~np.isnan(values)
     if task.bands:
         classes = tuple(band.name for band in task.bands)
@@ -72,18 +78,18 @@ def _by_task(pool: Pool, typed: str) -> Labelled:
         labels = np.where((values == 1).any(axis=0), 1, np.where(given.all(axis=0), 0, -1))
     positive = (task.positive,)
     return Labelled(
-        name, task.summary, classes, positive, labels, variables, measured, task.restating
+        name, task.summary, classes, positive, labels, variables, measured, task.leaking
     )
 
 
-def _by_variable(pool: Pool, request: Request) -> Labelled:
-    variable = pool.survey.variable(request.outcome)
-    (pooled,) = pool.load([variable])
+def _by_variable(participants: Participants, request: Request) -> Labelled:
+    variable = participants.survey.variable(request.outcome)
+    (pooled,) = participants.load([variable])
     if pooled.many_a_person:
         raise InputError(
             f"{variable.name} has several values for one person, so it cannot be the outcome."
         )
-    values = _without_doubtful(pool, variable, pooled, request.positive)
+    values = _without_doubtful(participants, variable, pooled, request.positive)
     cut = request.below if request.above is None else request.above
     if cut is None:
         return _by_answer(variable, pooled.answers, values, request.positive)
@@ -100,12 +106,12 @@ def _by_variable(pool: Pool, request: Request) -> Labelled:
 
 
 def _without_doubtful(
-    pool: Pool, variable: Variable, pooled: Pooled, positive: tuple[str, ...]
+    participants: Participants, variable: Variable, pooled: Pooled, positive: tuple[str, ...]
 ) -> Floats:
     """Naming a value as positive vouches for it."""
     doubtful = sorted(code for code in pooled.doubtful if number_text(code) not in positive)
     if doubtful:
-        pool.notes.append(
+        participants.notes.append(
             f"In the outcome {variable.name}, {' and '.join(map(number_text, doubtful))} may mean "
             "refused or don't know, so those people are left out. A codebook.csv would settle it."
         )
@@ -126,7 +132,7 @@ def _by_answer(
     spellings = {fold(name): name for name in classes}
     spellings |= {number_text(code): name for code, name in zip(codes, classes, strict=True)}
     if not typed and set(classes) <= set(_NO_YES):
-        typed = ("yes",) * ("yes" in classes)
+        typed = ("yes",) if "yes" in classes else ()
     elif not typed or any(fold(answer) not in spellings for answer in typed):
         hint = "" if words else " In a yes-or-no question, 1 is yes and 2 is no."
         raise InputError(

@@ -22,7 +22,7 @@ YES_NO = {1: "yes", 2: "no"}
 
 @dataclass(eq=False)
 class Pooled:
-    """One variable, with a value for each person of the pool."""
+    """One variable, with a value for each participant."""
 
     values: Floats
     # Whether the person's cycle has the variable at all.
@@ -43,7 +43,7 @@ def codes_without_codebook(table: str, name: str, values: Floats) -> Codes:
     return Codes() if measured else codes_by_rule(values)
 
 
-class Pool:
+class Participants:
     """The people who were examined and are old enough. `keep` narrows them."""
 
     def __init__(self, survey: Survey, min_age: float) -> None:

@@ -1,4 +1,4 @@
-"""What to import."""
+"""What to import from NHANES: the outcome, the features and the people."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Request:
     # The thresholds of the automatic choice. The second is in nats, and is applied in each fold.
     max_missing: float = 0.5
     min_information: float = 0.002
-    # None means every cycle that can be pooled.
+    # Empty means every cycle that can be pooled.
     cycles: tuple[str, ...] = ()
     min_age: float = 20
 

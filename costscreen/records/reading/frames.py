@@ -21,6 +21,7 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.words import BLANKS, fold, means_no_answer
 from costscreen.records.cells import Cells
 from costscreen.records.dates import date_order_of
+from costscreen.records.plan import Source
 from costscreen.records.reading.delimited import named_encoding
 from costscreen.records.reading.layout import unique_headings
 from costscreen.records.reading.limits import MOST_CELLS, MOST_ROWS, check_size
@@ -28,15 +29,6 @@ from costscreen.records.table import Notation, Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-STATISTICS_READERS = {
-    ".sav": "read_sav",
-    ".zsav": "read_sav",
-    ".por": "read_por",
-    ".dta": "read_dta",
-    ".sas7bdat": "read_sas7bdat",
-    ".xpt": "read_xport",
-}
 
 
 def as_text(values: Any, decimal: str = ".") -> pa.Array:
@@ -71,10 +63,13 @@ def table_from_frame(frame: "pd.DataFrame", name: str, progress: Progress = no_p
     )
 
 
-def read_statistics_file(content: bytes, path: Path, encoding: str, progress: Progress) -> Table:
+def read_statistics_file(
+    function: str, content: bytes, source: Source, progress: Progress
+) -> Table:
+    """`function` names pyreadstat's reader, which is imported only when it is needed."""
     import pyreadstat
 
-    read = getattr(pyreadstat, STATISTICS_READERS[path.suffix.lower()])
+    read, path, encoding = getattr(pyreadstat, function), Path(source.path), source.encoding
     # A transport file does not say its encoding, and any bytes are valid Latin-1.
     options = {"encoding": "latin1"} if path.suffix.lower() == ".xpt" else {}
     if encoding:

@@ -17,8 +17,8 @@ from costscreen.records.cells import Cells
 from costscreen.records.dates import date_order_of
 from costscreen.records.numbers import decimal_mark_of
 from costscreen.records.plan import DecimalMark, Source
-from costscreen.records.reading.furniture import find_furniture
 from costscreen.records.reading.header import Spans, find_header, heading_rows
+from costscreen.records.reading.non_data_rows import find_non_data_rows
 from costscreen.records.table import Notation, Table
 
 _ROW_NAME = "Row ID"
@@ -53,7 +53,7 @@ def find_table(grid: Grid, source: Source, progress: Progress, keep_totals: bool
     notes = [*grid.notes, *(f"{name}: {note}" for note in head.notes)]
     if len(titles := np.flatnonzero(filled[: head.first])):
         notes.append(f"{name}: skipped {_rows(titles)}, above the headings in row {header + 1}.")
-    for what, found in find_furniture(grid.columns, header, rows, filled).items():
+    for what, found in find_non_data_rows(grid.columns, header, rows, filled).items():
         if len(found) and not (keep_totals and what == "totals"):
             notes.append(f"{name}: skipped {_rows(found)} ({what}).")
             rows = rows[~np.isin(rows, found)]

@@ -9,7 +9,7 @@ MOST_BYTES = 1_000_000_000
 # A sheet is held whole in memory while it is read, at many times the cost of a CSV cell.
 MOST_SHEET_CELLS = 30_000_000
 
-_CURE = "Export only the rows and columns that you need."
+_FIX = "Export only the rows and columns that you need."
 
 
 def check_size(file: str, rows: int, columns: int) -> None:
@@ -19,14 +19,14 @@ def check_size(file: str, rows: int, columns: int) -> None:
         (rows * columns, MOST_CELLS, "cells"),
     ):
         if count > most:
-            raise InputError(f"{file} has more than the limit of {most:,} {what}. {_CURE}")
+            raise InputError(f"{file} has more than the limit of {most:,} {what}. {_FIX}")
 
 
 def check_bytes(file: str, size: int, how: str = "is") -> None:
     if size > MOST_BYTES:
         raise InputError(
             f"{file} {how} {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
-            f"{_CURE}"
+            f"{_FIX}"
         )
 
 

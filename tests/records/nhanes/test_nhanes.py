@@ -11,7 +11,7 @@ from costscreen.common.errors import InputError
 from costscreen.records.nhanes import Request, import_survey, open_survey, tasks
 from costscreen.records.nhanes.codes import codes_by_rule
 from costscreen.records.nhanes.facts import known
-from costscreen.records.nhanes.writing import records_csv
+from costscreen.records.nhanes.importing import records_csv
 from tests.records.nhanes.nhanes_support import PEOPLE, write_cycle, write_table
 
 NAN = np.nan
@@ -174,7 +174,7 @@ def test_a_damaged_file_is_named_and_the_rest_load(folder, file, keep):
     assert f"{file} is left out: it is damaged" in " ".join(imported.notes)
 
 
-def test_what_restates_an_outcome_is_not_taken_automatically(folder):
+def test_what_leaks_an_outcome_is_not_taken_automatically(folder):
     rng = np.random.default_rng(1)
     level, noise = rng.normal(50, 10, (2, PEOPLE))
     ill = level > 55
@@ -210,7 +210,7 @@ def test_what_restates_an_outcome_is_not_taken_automatically(folder):
         ([], DIABETES | {"max_missing": 50}, "from 0 to 1"),
     ],
 )
-def test_a_bad_request_names_the_cure(folder, features, choices, message):
+def test_a_bad_request_names_the_fix(folder, features, choices, message):
     write_table(folder, "GHB_D", LBXGH=[5, 6])
     with pytest.raises(InputError, match=message):
         run(folder, *features, **choices)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.cohort.checks import Finding
+from costscreen.cohort.checks import Finding, check_index
 from costscreen.cohort.index import Deficit, FrailtyIndex, index_of, score_deficits
-from costscreen.cohort.index_advice import check_index
 from costscreen.cohort.outcome import Outcome, answers_of, label_by_column, outcome_classes
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress

@@ -1,4 +1,4 @@
-"""Rows under the headings that are not residents: totals, footnotes and the headings again."""
+"""Non-data rows under the headings: totals, units, footnotes and the headings again."""
 
 import re
 
@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from costscreen.common.types import Flags, Ints
 from costscreen.common.words import fold, matches
-from costscreen.records.cells import Cells, ends_in_digit, run_together
+from costscreen.records.cells import Cells, any_contains, ends_in_digit
 from costscreen.records.numbers import decimal_mark_of, read_numbers
 
 _TOTAL = (
@@ -30,14 +30,14 @@ _LAST_ROWS = 10
 _MOST_ANSWERS, _ROWS_COMPARED = 20, 2000
 
 
-def find_furniture(
+def find_non_data_rows(
     columns: list[Cells], header: int, rows: Ints, filled: np.ndarray
 ) -> dict[str, Ints]:
     """Such rows among `rows`, by what they are. `filled` counts each row's filled cells."""
     if not len(rows):
         return {}
-    repeats = _repeated_headings(columns, header, rows)
-    rows = rows[~np.isin(rows, repeats)]
+    headings = _repeated_headings(columns, header, rows)
+    rows = rows[~np.isin(rows, headings)]
     units = rows[:1] if _is_units_row(columns, header, rows) else rows[:0]
     rows = rows[len(units) :]
     footnotes = _footnotes(columns, rows, filled) if filled[header] > 1 else rows[:0]
@@ -51,7 +51,7 @@ def find_furniture(
     totals, rows = np.union1d(totals, summaries), rows[~np.isin(rows, summaries)]
     if _last_row_adds_up(columns, rows):
         totals = np.union1d(totals, rows[-1:])
-    return {"the headings again": repeats, "units": units, "totals": totals, "notes": footnotes}
+    return {"the headings again": headings, "units": units, "totals": totals, "notes": footnotes}
 
 
 def _repeated_headings(columns: list[Cells], header: int, rows: Ints) -> Ints:
@@ -79,7 +79,7 @@ def _labelled_totals(columns: list[Cells], rows: Ints) -> Ints:
         if not len(rows):
             break
         codes = cells.codes[rows]
-        if b"total" in run_together(cells.texts).lower():
+        if any_contains(cells.texts, "(?i)total"):
             label = matches(cells.texts, _TOTAL)
             # Excel's subtotals read "Rose Court Total". That is safe to assume beside its grand
             # total, or in a column of residents' numbers.

@@ -1,4 +1,4 @@
-"""Find the variables that say the outcome over again, and so would flatter any test."""
+"""Leakage: variables that say the outcome over again, and so would flatter any test."""
 
 import re
 
@@ -23,7 +23,7 @@ def forbidden(variable: Variable, outcome: Labelled) -> str:
     """Why it may never be a feature, or nothing."""
     if any(variable.name == source.name for source in outcome.sources):
         return "it defines the outcome"
-    if any(matches(name, outcome.restating) for name in variable.measure.sources):
+    if any(matches(name, outcome.leaking) for name in variable.measure.sources):
         return "it restates the outcome"
     return ""
 

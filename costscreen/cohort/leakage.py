@@ -1,18 +1,17 @@
-"""Find columns that give the outcome away, as against those that merely predict it well."""
+"""Leakage: columns that give the outcome away, as against those that merely predict it well."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import compress
-from math import lgamma, log
+from math import log
 
 import numpy as np
-import pandas as pd
 
+from costscreen.cohort.information import Tally, log_combinations
 from costscreen.common.progress import Progress, no_progress
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.common.words import plain
-from costscreen.records import BLANK_ANSWER, Column
+from costscreen.records import Column
 
 # An honest predictor may split a handful of cases from the rest without a miss, but not this many.
 _FEWEST_TO_PROVE = 20
@@ -29,45 +28,6 @@ _INDEX_HEADING = re.compile(
     r"|^(deficits|frailty (score|band|category|level))$"
 )
 _STRONG_AUC = 0.95
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """A column's distinct answers, in order, and which of them each row that is not blank has."""
-
-    answers: Floats
-    known: Flags
-    codes: Ints
-    counts: Ints
-    ordered: bool
-
-    @classmethod
-    def of(cls, column: Column, values: Floats) -> "Tally":
-        codes, answers = pd.factorize(values, sort=True)
-        known = codes >= 0
-        codes = codes[known]
-        return cls(answers, known, codes, np.bincount(codes), column.kind != "category")
-
-    def sums(self, values: Floats | Flags) -> Floats:
-        return np.bincount(self.codes, values[self.known], len(self.answers)).astype(float)
-
-    def auc(self, positive: Flags) -> float:
-        """The chance that a case has the higher answer. Categories are ranked by their rates."""
-        cases = self.sums(positive)
-        others = self.counts - cases
-        if not self.ordered:
-            order = np.argsort(cases / self.counts)
-            cases, others = cases[order], others[order]
-        elif BLANK_ANSWER in self.answers[:1]:
-            # It has no place in the order, so it goes at whichever end tells more.
-            ends = _auc(cases, others), _auc(np.roll(cases, -1), np.roll(others, -1))
-            return max(ends, key=lambda auc: abs(auc - 0.5))
-        return _auc(cases, others)
-
-
-def _auc(cases: Floats, others: Floats) -> float:
-    pairs = cases.sum() * others.sum()
-    return float(cases @ (np.cumsum(others) - others / 2) / pairs) if pairs else 0.5
 
 
 def find_derived(
@@ -151,7 +111,7 @@ def _gives_away(tally: Tally, positive: Flags) -> bool:
     if not one_cut and tally.ordered and answers > _MOST_CODES:
         return False
     # Of all the ways to deal the cases out, the share that a rule of this kind would fit.
-    ways = lgamma(rows + 1) - lgamma(found + 1) - lgamma(rows - found + 1)
+    ways = log_combinations(rows, found)
     if (1 if one_cut else answers) * log(2) - ways > log(_CHANCE):
         return False
     fewest = _FEWEST_TO_PROVE_A_COPY if answers <= 3 else _FEWEST_TO_PROVE
