@@ -23,7 +23,7 @@ def take_pictures(scratch: Path) -> None:
     apply_theme(app, LIGHT)
     app.window.resize(1280, 760)
     app.window.show()
-    workspace = app.window.furnish()
+    workspace = app.window.load_workspace()
 
     def settle() -> None:
         app.processEvents()

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QWidget
 from costscreen.api import export_choice, export_one_file, exported_files
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
-from costscreen.app.live_evidence import Gathered
-from costscreen.app.session import Session
+from costscreen.app.session import GatheredEvidence, Session
 from costscreen.app.widgets import Banner
 from costscreen.common.overwriting import WouldOverwrite, check_outputs
 from costscreen.common.progress import Progress, no_progress
@@ -61,7 +60,10 @@ class Exporter(QObject):
         return dialogs.may_write(self._page, check, self.banner.show_error)
 
     def _write(
-        self, path: Path, evidence: Callable[[Progress], Gathered], write: Callable[..., object]
+        self,
+        path: Path,
+        evidence: Callable[[Progress], GatheredEvidence],
+        write: Callable[..., object],
     ) -> None:
         def work(progress: Progress) -> Choice:
             # It cannot be cancelled, so that quitting straight after Export still gives the file.

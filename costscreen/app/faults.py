@@ -5,8 +5,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
-from datetime import datetime
+from contextlib import closing, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from costscreen import __version__
 from costscreen.app import dialogs
 from costscreen.common.errors import InputError
+from costscreen.common.files import home_folder
 
 # An error in painting comes back with every repaint, and must not bury the window in dialogs.
 _QUIET_SECONDS = 5
@@ -72,14 +72,18 @@ def trace_of(error: BaseException | None) -> str:
 
 def _log(trace: str) -> Path | None:
     with suppress(OSError, ImportError):
-        from costscreen.common.files import home_folder
+        # Imported here, so that the window does not wait for them at start-up.
+        from logging import Formatter, makeLogRecord
+        from logging.handlers import RotatingFileHandler
 
         path = home_folder() / "errors.log"
         path.parent.mkdir(parents=True, exist_ok=True)
-        full = path.exists() and path.stat().st_size > _MOST_LOG_BYTES
-        with path.open("w" if full else "a", encoding="utf-8") as log:
-            versions = f"costscreen {__version__}, Python {platform.python_version()}"
-            log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} {versions}, {sys.platform}\n{trace}\n\n")
+        versions = f"costscreen {__version__}, Python {platform.python_version()}, {sys.platform}"
+        # It is attached to no logger, so no library's message can reach the file.
+        log = RotatingFileHandler(path, maxBytes=_MOST_LOG_BYTES, backupCount=1, encoding="utf-8")
+        with closing(log):
+            log.setFormatter(Formatter("%(asctime)s %(message)s\n", "%Y-%m-%d %H:%M:%S"))
+            log.handle(makeLogRecord({"msg": f"{versions}\n{trace}"}))
         return path
     return None
 

@@ -1,4 +1,4 @@
-"""Work done off the window's thread.
+"""Work done off the window's thread, and the garbage collection that must stay on it.
 
     self._runner = Runner(self)
     self._runner.start(lambda progress: read(path, progress), self._show, self._banner.show_error)
@@ -6,6 +6,8 @@
 The work must touch no widget. The callbacks and signals arrive on the window's thread.
 """
 
+import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from costscreen.common.errors import InputError
@@ -21,6 +23,9 @@ from costscreen.common.progress import Cancelled, Progress
 
 T = TypeVar("T")
 _SECONDS_BETWEEN_REPORTS = 0.05
+_COLLECT_EVERY_MS = 250
+_IDLE_TICKS_BEFORE_FULL = 8
+_MODULES_IN_A_LARGE_LIBRARY = 300
 
 
 class Reporter:
@@ -156,14 +161,6 @@ def stop_all_jobs(seconds: float = 10) -> None:
     _jobs.clear()
 
 
-def _work(work: Callable[[Reporter], object], reporter: Reporter) -> None:
-    try:
-        ending = (reporter, "done", work(reporter))
-    except Exception as error:
-        ending = (reporter, "failed", error)
-    _postbox().posted.emit(ending)
-
-
 class _Postbox(QObject):
     """Outlives every window, so that a worker never signals to an object that has gone."""
 
@@ -180,6 +177,41 @@ class _Postbox(QObject):
             reporter.cancelled.set()
         elif job is not None and not reporter.cancelled.is_set():
             job.runner._receive(job, kind, value)
+
+
+class GarbageCollector(QObject):
+    """Garbage is collected on the window's thread alone: a Qt object freed elsewhere can crash."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self._idle_ticks = self._modules = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._collect)
+
+    def freeze(self) -> None:
+        """Call it after slow imports. What exists by then lasts, and is never scanned again."""
+        gc.freeze()
+        self._modules = len(sys.modules)
+        self._timer.start(_COLLECT_EVERY_MS)
+
+    def _collect(self) -> None:
+        # A full collection is slow, so it waits for the quiet after a job.
+        self._idle_ticks = 0 if jobs_running() else self._idle_ticks + 1
+        if self._idle_ticks == _IDLE_TICKS_BEFORE_FULL:
+            gc.collect()
+            if len(sys.modules) > self._modules + _MODULES_IN_A_LARGE_LIBRARY:
+                self.freeze()
+        elif gc.get_count()[0] > gc.get_threshold()[0]:
+            gc.collect(int(gc.get_count()[1] >= gc.get_threshold()[1]))
+
+
+def _work(work: Callable[[Reporter], object], reporter: Reporter) -> None:
+    try:
+        ending = (reporter, "done", work(reporter))
+    except Exception as error:
+        ending = (reporter, "failed", error)
+    _postbox().posted.emit(ending)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Start the application. The window is up before anything slow has been imported."""
 
 import importlib
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from costscreen import __version__
 from costscreen.app.faults import Faults
-from costscreen.app.jobs import Runner, stop_all_jobs
-from costscreen.app.pacing import Pacing
+from costscreen.app.jobs import GarbageCollector, Runner, stop_all_jobs
 from costscreen.app.theme import follow_platform
 from costscreen.app.window import Window
 from costscreen.common.files import resource_path
+
+# Each call from Qt into Python may wait this long for a worker, and one repaint makes hundreds.
+_SWITCH_SECONDS = 0.0005
 
 
 class Application(QApplication):
@@ -27,7 +30,8 @@ class Application(QApplication):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         follow_platform(self)
         self.faults = Faults(self)
-        self._pacing = Pacing(self)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        self._collector = GarbageCollector(self)
         self.window = Window()
 
     def start(self, files: Sequence[Path]) -> None:
@@ -35,7 +39,7 @@ class Application(QApplication):
         self.window.show()
         Runner(self).start(
             lambda progress: importlib.import_module("costscreen.app.shell.workspace"),
-            lambda _: self._furnish(),
+            lambda _: self._load_workspace(),
             self.window.starting.setText,
         )
 
@@ -45,9 +49,9 @@ class Application(QApplication):
             self.window.open_files([Path(event.file())])
         return super().event(event)
 
-    def _furnish(self) -> None:
-        self.window.furnish()
-        self._pacing.settle()
+    def _load_workspace(self) -> None:
+        self.window.load_workspace()
+        self._collector.freeze()
         from costscreen.study.warm_up import warm_up_once
 
         # At the first launch, compile while the analyst reads, and not when they press Run.

@@ -35,7 +35,7 @@ def try_the_window(folder: Path) -> str:
 
     try:
         app.window.show()
-        workspace = app.window.furnish()
+        workspace = app.window.load_workspace()
         session = workspace.session
         settle()
         workspace.welcome.example.click()

@@ -1,62 +1,28 @@
-"""The open study and all that follows from it. Every step shows one Session and edits it.
+"""What every step is given: the open study, its run under way, and the chosen test's evidence."""
 
-    study.inputs -> tables -> records -> cohort and findings -> questions
-    study.runs -> chosen
-
-Edit with `session.edit("Change the outcome", replace(session.inputs, question=...))`, or with
-`edit_plan`, `edit_question` or `edit_settings`. The label is what Undo calls it. What depends on
-the edit is rebuilt off the window's thread, and the disk is read only for a new `Source`.
-
-While `loading`, `records` and `cohort` are still those from before the edit, so that a page does
-not blink; they are None at once when the source changes. An error makes them None too, and
-`records_error` or `cohort_error` then says why.
-
-Each value has a signal, and `changed` follows any of them.
-"""
-
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from costscreen.api import (
-    Chosen,
-    build_cohort,
-    check_cohort,
-    chosen_test,
-    load_records,
-    load_tables,
-    review,
-    with_answer,
-)
-from costscreen.app.jobs import Follower
-from costscreen.app.live_evidence import LiveEvidence
-from costscreen.app.live_run import LiveRun
-from costscreen.cohort.checks import Finding
-from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.outcome import OutcomeError
-from costscreen.cohort.question import Question
-from costscreen.common.doubts import Doubt, Reply
+from costscreen.api import RunSnapshot, residents_of, run_inputs
+from costscreen.app.jobs import Reporter, Runner
+from costscreen.app.live_study import LiveStudy
+from costscreen.common.phrases import counted
 from costscreen.common.progress import Progress, part_of
-from costscreen.records.plan import ImportPlan, Source
-from costscreen.records.records import Records
-from costscreen.records.table import Table
-from costscreen.study.study import History, Inputs, Study
+from costscreen.common.sections import Section
+from costscreen.report.contents import gather
+from costscreen.report.sections.cutoffs import held_out_roc
+from costscreen.report.subject import Assumptions, Subject
+from costscreen.stats.roc import Roc
+from costscreen.study.study import History, Study
 
-T = TypeVar("T")
 
+class Session(LiveStudy):
+    """Every step shows the one Session, and edits it as `LiveStudy` describes."""
 
-class Session(QObject):
-    study_changed = Signal()
-    tables_changed = Signal()
-    records_changed = Signal()
-    cohort_changed = Signal()
-    choice_changed = Signal()
-    changed = Signal()
-    # The share done of whatever is loading.
-    progressed = Signal(float)
     # Emit a step's title to bring that step into view.
     step_wanted = Signal(str)
     # Emit it to bring the list of questions into view.
@@ -68,136 +34,8 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.history = History(Study())
-        self._tables: _Derived[dict[Source, Table]] = _Derived(self)
-        self._records: _Derived[Records] = _Derived(self)
-        self._cohort: _Derived[tuple[Cohort, tuple[Finding, ...]]] = _Derived(self)
-        self._review: _Derived[tuple[Doubt[Inputs], ...]] = _Derived(self)
-        self._choice: _Derived[Chosen] = _Derived(self)
-        self._announced: list[object] = [None] * 5
         self.live = LiveRun(self)
         self.evidence = LiveEvidence(self)
-
-    @property
-    def study(self) -> Study:
-        return self.history.study
-
-    @property
-    def inputs(self) -> Inputs:
-        return self.study.inputs
-
-    @property
-    def tables(self) -> tuple[Table, ...]:
-        """One for each of the plan's sources, or none. They outlast an error in the records."""
-        plan, tables = self.inputs.plan, self._tables.value
-        if plan is None or tables is None or not self._tables.ready:
-            return ()
-        return tuple(tables[source] for source in plan.sources)
-
-    @property
-    def records(self) -> Records | None:
-        return self._records.value
-
-    @property
-    def records_error(self) -> str:
-        return self._tables.error or self._records.error
-
-    @property
-    def cohort(self) -> Cohort | None:
-        """None, with no error, until there are records and an outcome."""
-        return self._cohort.value[0] if self._cohort.value else None
-
-    @property
-    def findings(self) -> tuple[Finding, ...]:
-        return self._cohort.value[1] if self._cohort.value else ()
-
-    @property
-    def doubts(self) -> tuple[Doubt[Inputs], ...]:
-        """The review's open questions, worst first, and then its offers."""
-        return self._review.value or ()
-
-    @property
-    def questions(self) -> tuple[Doubt[Inputs], ...]:
-        """Those that must be answered before a run."""
-        return tuple(doubt for doubt in self.doubts if not doubt.offer)
-
-    @property
-    def cohort_error(self) -> str:
-        return self._cohort.error
-
-    @property
-    def step_at_fault(self) -> str:
-        """The title of the step in which `cohort_error` is put right, if there is one."""
-        if not self.cohort_error:
-            return ""
-        return "Outcome" if self._cohort.runner.failure is OutcomeError else "Costs"
-
-    @property
-    def chosen(self) -> Chosen | None:
-        """Never an earlier choice, which could then be exported: None while `choosing`."""
-        return self._choice.value
-
-    @property
-    def choice_error(self) -> str:
-        return self._choice.error
-
-    @property
-    def reading(self) -> bool:
-        """Whether the records are being read or retyped."""
-        return self._tables.runner.busy or self._records.runner.busy
-
-    @property
-    def loading(self) -> bool:
-        """Whether the records, the cohort or the questions are behind the inputs."""
-        return self.reading or self._cohort.runner.busy or self._review.runner.busy
-
-    @property
-    def stale(self) -> bool:
-        """Whether the run on show was made from other inputs, or from a file that has changed."""
-        shown, records = self.study.current, self.records
-        if shown is None or records is None or self.reading:
-            return self.study.stale
-        return self.study.stale or records.fingerprint != shown.run.data.fingerprint
-
-    @property
-    def choosing(self) -> bool:
-        return self._choice.runner.busy
-
-    def edit(self, label: str, new: Study | Inputs, merge: bool = False) -> None:
-        """With `merge`, it is undone together with the edit before, if that has the same label."""
-        study = new if isinstance(new, Study) else replace(self.study, inputs=new)
-        self.history.edit(study, label, merge)
-        self._follow()
-
-    def edit_plan(self, label: str, **changes: Any) -> None:
-        assert self.inputs.plan is not None
-        self.edit(label, replace(self.inputs, plan=replace(self.inputs.plan, **changes)))
-
-    def edit_question(self, label: str, **changes: Any) -> None:
-        self.edit(label, replace(self.inputs, question=replace(self.inputs.question, **changes)))
-
-    def edit_settings(self, label: str, **changes: Any) -> None:
-        self.edit(label, replace(self.inputs, settings=replace(self.inputs.settings, **changes)))
-
-    def answer(self, label: str, replies: Iterable[tuple[Doubt[Inputs], Reply[Inputs]]]) -> None:
-        inputs = self.inputs
-        for doubt, reply in replies:
-            inputs = with_answer(inputs, doubt, reply)
-        self.edit(label, inputs)
-
-    def accept_suggestions(self) -> None:
-        if not self.loading:
-            # A codebook is an offer, and it must come before any other change to a column.
-            doubts = sorted(self.doubts, key=lambda doubt: not doubt.offer)
-            self.answer("Accept all suggestions", ((each, each.suggested) for each in doubts))
-
-    def undo(self) -> None:
-        self.history.undo()
-        self._follow()
-
-    def redo(self) -> None:
-        self.history.redo()
-        self._follow()
 
     def reset(self, study: Study) -> None:
         """Begin on another study, with nothing to undo."""
@@ -206,106 +44,141 @@ class Session(QObject):
         self.was_reset.emit()
         self.reload()
 
-    def reload(self) -> None:
-        """Read the source files again."""
-        self._tables.drop()
-        self._follow()
 
-    def _follow(self) -> None:
-        self._follow_inputs(self.inputs.plan, self.inputs.question)
-        study, shown = self.study, self.study.current
-        if shown is None:
-            self._choice.drop()
-        else:
-            key = (shown.run, shown.picked, study.inputs.settings.goal)
-            self._choice.follow(key, lambda progress: chosen_test(study), keep=False)
-        self._announce()
+class LiveRun(QObject):
+    """The run under way. When it ends, the methods that finished join the study.
 
-    def _follow_inputs(self, plan: ImportPlan | None, question: Question) -> None:
-        if plan is None:
-            self._tables.drop()
-        else:
-            self._tables.follow(plan.sources, partial(_read, plan, self._tables.value or {}))
-        if plan is None or not self.tables:
-            self._records.drop()
-        else:
-            self._records.follow(plan, partial(load_records, plan, tables=self.tables))
-        if self.records is None or not (question.outcome or question.index):
-            self._cohort.drop()
-        elif not self._records.ready:
-            self._cohort.runner.forget()
-        else:
-            self._cohort.follow((self.records, question), partial(_check, self.records, question))
-        if not self.tables:
-            self._review.drop()
-        elif self._records.runner.busy or self._cohort.runner.busy:
-            self._review.runner.forget()
-        else:
-            work = partial(_doubts, Inputs(plan, question), self.tables, self.records, self.cohort)
-            self._review.follow((self.tables, plan, question), work)
+    The session's `changed` tells of its start and end; `advanced` of each snapshot between.
+    """
 
-    def _announce(self) -> None:
-        states = (
-            (self.study_changed, self.study),
-            (self.tables_changed, self._tables.state),
-            (self.records_changed, (self._records.state, self.records_error)),
-            (self.cohort_changed, (self.cohort, self.cohort_error)),
-            (self.choice_changed, self._choice.state),
-        )
-        before, self._announced = self._announced, [state for _, state in states]
-        for (signal, state), earlier in zip(states, before, strict=True):
-            if state != earlier:
-                signal.emit()
-        self.changed.emit()
+    advanced = Signal()
 
-
-class _Derived(Generic[T]):
-    """A value worked out on a thread, again whenever its key changes."""
-
-    def __init__(self, session: Session) -> None:
-        self.runner = Follower(session)
-        self.runner.progressed.connect(session.progressed)
-        self.value: T | None = None
+    def __init__(self, session: LiveStudy) -> None:
+        super().__init__(session)
+        self.snapshot: RunSnapshot | None = None
+        # Why the last run failed, if it did.
         self.error = ""
-        # Differs whenever the value or the error does.
-        self.state: object = None
-        self._on_end = session._follow
+        self._session = session
+        self._inputs = session.inputs
+        self._waiting = False
+        self._runner = Runner(self)
+        self._runner.shared.connect(self._advance)
+        session.changed.connect(self._start_when_loaded)
 
     @property
-    def ready(self) -> bool:
-        return self.value is not None and not self.runner.busy
+    def busy(self) -> bool:
+        return self._waiting or self._runner.busy
 
-    def follow(self, key: object, work: Callable[[Progress], T | None], keep: bool = True) -> None:
-        if key != self.runner.key and (self.error or not keep):
-            self.drop()
-        self.runner.follow(key, work, self._end, lambda message: self._end(None, message))
+    def start(self) -> None:
+        """Run today's inputs, as soon as the session has caught up with them."""
+        if not self.busy:
+            self._waiting, self.error = True, ""
+            self._session.changed.emit()
 
-    def drop(self) -> None:
-        self.runner.forget()
-        self.value, self.error, self.state = None, "", None
+    def cancel(self) -> None:
+        if self.busy:
+            self._waiting = False
+            self._runner.cancel()
+            self._end()
 
-    def _end(self, value: T | None, error: str = "") -> None:
-        self.value, self.error, self.state = value, error, object()
-        self._on_end()
+    def _start_when_loaded(self) -> None:
+        session = self._session
+        if session.inputs != self._inputs:
+            self.error = ""
+        if not self._waiting or session.loading:
+            return
+        self._waiting = False
+        inputs, records, cohort = session.inputs, session.records, session.cohort
+        if session.questions:
+            self._inputs = inputs
+            self.error = f"Answer {counted(len(session.questions), 'question')} before a run."
+            session.changed.emit()
+        if records is None or cohort is None or session.questions:
+            return
+
+        def work(reporter: Reporter) -> None:
+            with closing(run_inputs(inputs, records, cohort)) as snapshots:
+                for snapshot in snapshots:
+                    reporter.share(snapshot)
+
+        self._inputs = inputs
+        self._runner.start(work, lambda _: self._end(), self._end)
+
+    def _advance(self, snapshot: RunSnapshot) -> None:
+        self.snapshot = snapshot
+        self.advanced.emit()
+
+    def _end(self, error: str = "") -> None:
+        run = self.snapshot.as_run() if self.snapshot else None
+        self.snapshot, self.error = None, error
+        # Yardsticks alone are not worth hiding an earlier run for.
+        if run is not None and any(curve.candidate for curve in run.curves):
+            self._session.edit("Run", self._session.study.with_run(self._inputs, run))
+        else:
+            self._session.changed.emit()
 
 
-def _read(plan: ImportPlan, known: dict[Source, Table], progress: Progress) -> dict[Source, Table]:
-    return dict(zip(plan.sources, load_tables(plan, progress, known), strict=True))
+@dataclass(frozen=True, eq=False)
+class GatheredEvidence:
+    subject: Subject
+    sections: tuple[Section, ...]
+    roc: Roc
 
 
-def _check(
-    records: Records, question: Question, progress: Progress
-) -> tuple[Cohort, tuple[Finding, ...]]:
-    cohort = build_cohort(records, question, part_of(progress, 0, 0.7))
-    return cohort, check_cohort(records, question, cohort, part_of(progress, 0.7, 1))
+class LiveEvidence(QObject):
+    """Worked out once for the window, the workbook and the report, when `want` is called."""
 
+    changed = Signal()
 
-def _doubts(
-    inputs: Inputs,
-    tables: tuple[Table, ...],
-    records: Records | None,
-    cohort: Cohort | None,
-    progress: Progress,
-) -> tuple[Doubt[Inputs], ...]:
-    settled = review(inputs, tables, None, progress, records, cohort).settled
-    return (*settled.open, *settled.offers)
+    def __init__(self, session: LiveStudy) -> None:
+        super().__init__(session)
+        self.assumptions = Assumptions()
+        self.gathered: GatheredEvidence | None = None
+        self.error = ""
+        self._session, self._runner = session, Runner(self)
+        self._wanted: object = None
+        session.choice_changed.connect(self._follow_choice)
+
+    def assume(self, **changes: Any) -> None:
+        self.assumptions = replace(self.assumptions, **changes)
+        self.want()
+
+    def want(self) -> None:
+        session = self._session
+        # Records that arrive late, as those of an opened study do, may add to the evidence.
+        key = (session.chosen, self.assumptions, session.records)
+        if session.chosen is not None and key != self._wanted:
+            self._wanted = key
+            self._runner.start(self.work(), self._end, lambda message: self._end(None, message))
+
+    def work(self) -> Callable[[Progress], GatheredEvidence]:
+        """A job for any thread, for the test that is chosen now."""
+        session, assumptions, known = self._session, self.assumptions, self.gathered
+        chosen, shown = session.chosen, session.study.current
+        assert chosen is not None and shown is not None
+        residents = known.subject.residents if known else None
+        same_plan = not session.loading and session.inputs.plan == shown.inputs.plan
+        records = session.records if same_plan else None
+        same_question = same_plan and session.inputs.question == shown.inputs.question
+        cohort = session.cohort if same_question else None
+
+        def work(progress: Progress) -> GatheredEvidence:
+            if known and residents and known.subject.assumptions == assumptions:
+                return known
+            found = residents or residents_of(shown, records, cohort, part_of(progress, 0, 0.5))
+            subject = Subject(chosen.run, chosen.choice, found, assumptions)
+            sections = gather(subject, part_of(progress, 0.5, 1))
+            return GatheredEvidence(subject, sections, held_out_roc(subject))
+
+        return work
+
+    def _follow_choice(self) -> None:
+        self._runner.cancel()
+        self._wanted = None
+        if not self._session.study.runs:
+            self.assumptions = Assumptions()
+        self._end(None)
+
+    def _end(self, gathered: GatheredEvidence | None, error: str = "") -> None:
+        self.gathered, self.error = gathered, error
+        self.changed.emit()

@@ -1,4 +1,4 @@
-"""The main window. It imports little, so that it can be shown at once and furnished later."""
+"""The main window. It imports little, so that it can be shown at once and filled later."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +29,7 @@ class Window(QMainWindow):
         if not (geometry and self.restoreGeometry(geometry)):
             self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
 
-    def furnish(self) -> "Workspace":
+    def load_workspace(self) -> "Workspace":
         from costscreen.app.shell.workspace import Workspace
 
         self.workspace = workspace = Workspace(self)

@@ -133,7 +133,7 @@ def launch(idle):
     def launch():
         window = Window()
         windows.append(window)
-        workspace = window.furnish()
+        workspace = window.load_workspace()
         window.resize(1366, 730)
         window.show()
         idle()

@@ -30,6 +30,17 @@ def test_an_error_on_any_thread_is_told_once_and_logged_without_data(qtbot, answ
     assert "Marker" not in log + answers.asked[0]
 
 
+def test_a_full_log_is_set_aside_and_begun_again(qtbot, answers):
+    log = home_folder() / "errors.log"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.write_text("x" * 1_000_000)
+    faults = Faults()
+    faults.report(KeyError("Marker Resident"))
+    qtbot.waitUntil(lambda: bool(answers.asked))
+    assert log.read_text().splitlines()[1:] == ["builtins.KeyError", ""]
+    assert log.with_name("errors.log.1").stat().st_size == 1_000_000
+
+
 def test_the_application_starts_light_opens_a_file_and_exits(tmp_path):
     (tmp_path / "people.csv").write_text("age,falls\n80,1\n91,0\n")
     script = """

@@ -15,7 +15,7 @@ def opened(qtbot, answers, tmp_path):
     write_table(folder, "XYQ_D", labels={"XYQ010": "Cups of tea"}, XYQ010=[1, 2, 3])
     (folder / "BMX_D.XPT").write_text("<html>Page not found</html>")
     window = Window()
-    window.furnish()
+    window.load_workspace()
     next(each for each in window.findChildren(QAction) if "HANES" in each.text()).trigger()
     dialog = window.findChild(NhanesDialog)
     assert not dialog.start.isEnabled()

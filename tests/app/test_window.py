@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from costscreen.app.steps.test.evidence.check import CheckDialog
+from costscreen.app.steps.test.check_dialog import CheckDialog
 from costscreen.cohort import CostRow, Outcome, Question, read_cost_sheet
 from costscreen.records import ImportPlan, Source
 from costscreen.study import (
@@ -326,7 +326,7 @@ def test_an_error_leads_to_the_step_that_cures_it(workspace, saved, idle):
         idle()
         menu(workspace, "Design")
         assert [name for name, state in states(workspace).items() if state == "error"] == [title]
-        assert [caption for caption, _ in workspace.step.ways_to_cure()] == [f"Go to {title}"]
+        assert [caption for caption, _ in workspace.step.fix_buttons()] == [f"Go to {title}"]
         session.undo()
 
 

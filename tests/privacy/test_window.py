@@ -41,7 +41,7 @@ def idle(qtbot):
 @pytest.fixture
 def workspace():
     window = Window()
-    yield window.furnish()
+    yield window.load_workspace()
     window.workspace.shut()
     stop_all_jobs()
     window.deleteLater()

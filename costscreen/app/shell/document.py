@@ -1,8 +1,8 @@
-"""The study as a file: new, open, save, and never losing unsaved work."""
+"""The study as a file: new, open, save, finding its records, and never losing unsaved work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,17 +11,18 @@ from costscreen.api import check_study_file, example_inputs, open_study, save_st
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.shell.autosaving import Autosaver
-from costscreen.app.shell.relinking import ask_for_links, find_file, relinked
+from costscreen.app.shell.autosave import Autosaver
 from costscreen.common.overwriting import WouldOverwrite, same_file
 from costscreen.common.progress import Progress
 from costscreen.study.autosave import remember_file
-from costscreen.study.sources import SourceStatus, check_sources, fingerprint
+from costscreen.study.sources import SourceStatus, check_sources, fingerprint, relink
 from costscreen.study.study import EXAMPLE_SOURCE, STUDY_SUFFIX, Inputs, Study
 
 _KINDS = f"Studies (*{STUDY_SUFFIX})"
 _SAVED_ELSEWHERE = "was changed by another window or program since this window read it."
 Then = Callable[[], object]
+_FIND, _USE, _WITHOUT = "Find the file…", "Use this file", "Carry on without it"
+_STILL_POSSIBLE = "Without it you can still view, compare and export results, but not run again."
 
 
 class Document(QObject):
@@ -243,3 +244,50 @@ class Document(QObject):
 
     def _complain(self, message: str) -> None:
         dialogs.tell(self._window, message)
+
+
+def ask_for_links(
+    parent: QWidget, study: Study, statuses: Sequence[SourceStatus]
+) -> dict[str, Path]:
+    """For each file that today's inputs need and that is not as it was: the one to use."""
+    needed = {source.path for source in study.inputs.plan.sources} if study.inputs.plan else set()
+    amiss = (each for each in statuses if each.state != "same" and each.path in needed)
+    return {each.path: found for each in amiss if (found := _ask(parent, each))}
+
+
+def relinked(study: Study, links: dict[str, Path]) -> Study:
+    """It reads the files, so keep it off the window's thread."""
+    for old, new in links.items():
+        study = relink(study, old, new)
+    return study
+
+
+def find_file(parent: QWidget, path: str) -> Path | None:
+    return dialogs.table_to_open(parent, f"Find {_name(path)}")
+
+
+def _ask(parent: QWidget, status: SourceStatus) -> Path | None:
+    name = _name(status.path)
+    answers: tuple[str, ...]
+    if status.state == "moved":
+        question = f"{name} has moved."
+        detail, answers = f"The same records are now at {status.found}.", (_USE, _FIND, _WITHOUT)
+    elif status.state == "changed":
+        question = f"{name} has changed since this study was saved."
+        detail = (
+            f"It is at {status.found}. The saved results come from the earlier records, so they "
+            "will be marked out of date unless you find the original."
+        )
+        answers = (_USE, _FIND, "Decide later")
+    else:
+        question = f"{name} cannot be found."
+        detail, answers = f"It was at {status.path}. {_STILL_POSSIBLE}", (_FIND, _WITHOUT)
+    answer = dialogs.ask(parent, question, detail, answers)
+    if answer == _FIND:
+        return find_file(parent, status.path)
+    return status.found if answer == _USE else None
+
+
+def _name(path: str) -> str:
+    # Windows paths split at either slash, so this suits a study from any system.
+    return PureWindowsPath(path).name

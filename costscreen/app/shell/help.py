@@ -125,7 +125,8 @@ def _anchor(heading: str) -> str:
 def _title(page: Path) -> str:
     first = page.read_text(encoding="utf-8").partition("\n")[0]
     title = first.lstrip("# ").replace("`", "") if first.startswith("#") else page.stem
-    return "     " * (page.parent.name != "docs" and page.stem != "README") + title
+    nested = page.parent.name != "docs" and page.stem != "README"
+    return f"     {title}" if nested else title
 
 
 def _tidy(table: QTextTable) -> None:

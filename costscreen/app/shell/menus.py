@@ -1,7 +1,7 @@
 """The menu bar and its shortcuts."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -9,18 +9,28 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
 from costscreen import __version__
 from costscreen.app import dialogs
+from costscreen.app.session import Session
+from costscreen.app.shell.document import Document
+from costscreen.app.steps.step import Step
 from costscreen.app.widgets import add_action, plain_caption
 from costscreen.study.autosave import forget_all_files, recent_files
 from costscreen.study.study import EXAMPLE_SOURCE
 
-if TYPE_CHECKING:
-    from costscreen.app.shell.workspace import Workspace
-
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow, workspace: "Workspace") -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        document: Document,
+        steps: Sequence[Step],
+        *,
+        open_records: Callable[[], None],
+        import_nhanes: Callable[[], None],
+        show_help: Callable[[], None],
+    ) -> None:
         super().__init__(window)
-        self._session, self._document = session, document = workspace.session, workspace.document
+        self._session, self._document = session, document
         file, edit, study, view, help_menu = (
             window.menuBar().addMenu(name)
             for name in ("&File", "&Edit", "&Study", "&View", "&Help")
@@ -31,8 +41,8 @@ class Menus(QObject):
         self._recent.aboutToShow.connect(self._list_recent)
         add_action(file, "Open the &example", document.open_example)
         file.addSeparator()
-        add_action(file, "Open re&cords…", workspace.ask_for_records, "Ctrl+Shift+O")
-        add_action(file, "Import N&HANES…", workspace.import_nhanes)
+        add_action(file, "Open re&cords…", open_records, "Ctrl+Shift+O")
+        add_action(file, "Import N&HANES…", import_nhanes)
         self._find = add_action(file, "&Find moved records…", document.find_records)
         self._reload = add_action(file, "Read the records a&gain", session.reload)
         file.addSeparator()
@@ -45,12 +55,13 @@ class Menus(QObject):
         self._redo = add_action(edit, "&Redo", session.redo)
         self._redo.setShortcuts(QKeySequence.StandardKey.Redo)
 
-        for at, step in enumerate(workspace.steps):
-            add_action(view, step.title, partial(workspace.show_step, at), f"Ctrl+{at + 1}")
+        for at, step in enumerate(steps):
+            show = partial(session.step_wanted.emit, step.title)
+            add_action(view, step.title, show, f"Ctrl+{at + 1}")
             study.addActions(step.actions())
             study.addSeparator()
 
-        add_action(help_menu, "&Manual", workspace.show_help, "F1")
+        add_action(help_menu, "&Manual", show_help, "F1")
         about = "It works offline, and keeps no resident's record in anything that it saves."
         add_action(
             help_menu,

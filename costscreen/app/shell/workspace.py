@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from costscreen.app import dialogs
 from costscreen.app.session import Session
 from costscreen.app.shell.document import Document
-from costscreen.app.shell.dropping import Dropping
+from costscreen.app.shell.dropped_files import DroppedFiles
 from costscreen.app.shell.help import HelpWindow
 from costscreen.app.shell.menus import Menus
 from costscreen.app.shell.rail import Rail
@@ -56,8 +56,16 @@ class Workspace(QStackedWidget):
         self._work.setLayout(row(self.rail, (pages, 1), spacing=0))
         self.addWidget(self.welcome)
         self.addWidget(self._work)
-        self._dropping = Dropping(self)
-        Menus(window, self)
+        self._dropped = DroppedFiles(self, session, self.document, self.steps, lambda: self.step)
+        Menus(
+            window,
+            session,
+            self.document,
+            self.steps,
+            open_records=self.ask_for_records,
+            import_nhanes=self.import_nhanes,
+            show_help=self.show_help,
+        )
 
         self.rail.chosen.connect(self.show_step)
         session.step_wanted.connect(self.show_titled)
@@ -109,7 +117,7 @@ class Workspace(QStackedWidget):
         dialog.open()
 
     def open_files(self, files: Sequence[Path]) -> None:
-        self._dropping.open(files)
+        self._dropped.open(files)
 
     def show_titled(self, title: str) -> Step:
         position = [step.title for step in self.steps].index(title)
@@ -134,7 +142,8 @@ class Workspace(QStackedWidget):
         session, document = self.session, self.document
         for entry, step in zip(self.rail.entries, self.steps, strict=True):
             entry.put(step.status())
-        self.rail.activity.setText(document.activity or "Reading the records…" * session.reading)
+        reading = "Reading the records…" if session.reading else ""
+        self.rail.activity.setText(document.activity or reading)
         self.rail.progress.setVisible(session.reading)
         self._window.setWindowTitle(f"{document.name}[*] - costscreen")
         self._window.setWindowModified(document.modified)

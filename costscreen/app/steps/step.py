@@ -1,4 +1,4 @@
-"""What every step in the rail is.
+"""What every step in the rail is, and the parts that steps are built on.
 
     class CostsStep(Step):
         title = "Costs"
@@ -24,11 +24,15 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
+from costscreen.api import Chosen
+from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.widgets import Banner, PageHeader, column
+from costscreen.app.widgets import Banner, PageHeader, Placeholder, column
+from costscreen.study.study import Inputs
 
 # waiting: an earlier step comes first. todo: the analyst is needed here. stale: made from inputs
 # that have since changed. attention: usable, with something to look at. error: it stops a run.
@@ -78,7 +82,7 @@ class Step(QWidget):
     def open_file(self, path: Path) -> None:
         raise NotImplementedError
 
-    def ways_to_cure(self) -> list[tuple[str, Callable[[], object]]]:
+    def fix_buttons(self) -> list[tuple[str, Callable[[], object]]]:
         """Buttons that lead to whatever stops a run: open questions, or `cohort_error`."""
         session, records = self.session, self.session.records
         if session.questions:
@@ -99,3 +103,84 @@ class Step(QWidget):
     def _refresh_if_shown(self) -> None:
         if self.isVisible():
             self.refresh()
+
+
+class LaterStep(Step):
+    """A step that has nothing to show until there are records. Add to `content`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.content = column(spacing=10)
+        self._ready, self._placeholder = QWidget(), Placeholder()
+        self._ready.setLayout(self.content)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._placeholder)
+        self._pages.addWidget(self._ready)
+        self.body.addWidget(self._pages, 1)
+        session.study_changed.connect(self.banner.clear)
+
+    def status_with_records(self) -> Status:
+        raise NotImplementedError
+
+    def refresh_with_records(self) -> None:
+        raise NotImplementedError
+
+    def status(self) -> Status:
+        if self.session.records is None:
+            return Status("waiting", "After the records")
+        return self.status_with_records()
+
+    def refresh(self) -> None:
+        ready = self.session.records is not None
+        self._pages.setCurrentWidget(self._ready if ready else self._placeholder)
+        for each in self.header.findChildren(QPushButton):
+            each.setEnabled(ready)
+        if ready:
+            self.refresh_with_records()
+        elif self.session.reading:
+            self._placeholder.say("Reading the records…", "")
+        elif self.session.records_error:
+            self._placeholder.say("The records cannot be read", "The Records step says why.")
+        else:
+            self._placeholder.say(
+                "No records yet", "Open a file, or the example, in the Records step."
+            )
+
+
+class Panel(QWidget):
+    """A tab of the Test step. A new one is one more entry in `PANELS`, in test/page.py."""
+
+    title: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def fill(self, chosen: Chosen) -> None:
+        """Called once for each choice, when the tab is in view. Give slow work to a Runner."""
+        raise NotImplementedError
+
+
+class SlowEdits(QObject):
+    """Edits that read a file or scan the records. One made meanwhile is never overwritten."""
+
+    def __init__(self, parent: QWidget, session: Session, on_error: Callable[[str], object]):
+        super().__init__(parent)
+        self._runner = Runner(self)
+        self._runner.started.connect(lambda: parent.setCursor(Qt.CursorShape.BusyCursor))
+        self._runner.ended.connect(lambda: None if self._runner.busy else parent.unsetCursor())
+        self._session, self._on_error = session, on_error
+
+    def make(self, change: Callable[[Inputs], Inputs], then: Callable[[Inputs], object]) -> None:
+        """`then` gets the changed inputs, and hands them to the session."""
+        before, records = self._session.inputs, self._session.records
+
+        def finish(after: Inputs) -> None:
+            if self._session.inputs == before:
+                then(after)
+            elif self._session.records is records and not self._session.reading:
+                self.make(change, then)
+            else:
+                self._on_error("The records changed meanwhile, so nothing was done. Try it again.")
+
+        self._runner.start(lambda progress: change(before), finish, self._on_error)

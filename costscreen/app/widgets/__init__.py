@@ -1,9 +1,10 @@
 """Widgets that every step shares. Plots are in `widgets.plot`, which is slow to import."""
 
-from costscreen.app.widgets.banner import Banner
+from costscreen.app.widgets.editable_table import EditableTable, TableColumn
 from costscreen.app.widgets.fields import (
     Field,
-    Form,
+    FormDialog,
+    FormLayout,
     NumberField,
     Picker,
     TextField,
@@ -13,19 +14,18 @@ from costscreen.app.widgets.fields import (
     numbered,
     search_box,
 )
-from costscreen.app.widgets.form_dialog import FormDialog
-from costscreen.app.widgets.grid import Grid, GridColumn
 from costscreen.app.widgets.layout import (
+    Banner,
     Card,
     PageHeader,
     Placeholder,
+    ShareBar,
     clear,
     column,
     row,
     scrolling,
     size_window,
 )
-from costscreen.app.widgets.progress import ShareBar
 from costscreen.app.widgets.table import RowsModel, TableView
 from costscreen.app.widgets.text import (
     Label,
@@ -40,11 +40,10 @@ from costscreen.app.widgets.text import (
 __all__ = [
     "Banner",
     "Card",
+    "EditableTable",
     "Field",
-    "Form",
     "FormDialog",
-    "Grid",
-    "GridColumn",
+    "FormLayout",
     "Label",
     "NumberField",
     "PageHeader",
@@ -52,6 +51,7 @@ __all__ = [
     "Placeholder",
     "RowsModel",
     "ShareBar",
+    "TableColumn",
     "TableView",
     "TextField",
     "TickField",

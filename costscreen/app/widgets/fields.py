@@ -9,6 +9,8 @@ from PySide6.QtGui import QKeySequence, QPaintEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QStyle,
@@ -18,8 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from costscreen.app.theme import set_role
-from costscreen.app.widgets.layout import column, row
+from costscreen.app.widgets.layout import Banner, Part, column, row
 from costscreen.app.widgets.text import Label, plain_caption, plain_tip
+from costscreen.common.errors import InputError
 
 _ARROW_AND_PADDING = 32
 Choices = Sequence[tuple[str, Any]]
@@ -78,7 +81,9 @@ class NumberField(QWidget):
         if not self.box.isModified():
             return
         self.box.setModified(False)
-        text = self.box.text().strip().removesuffix("%" * (self._scale > 1)).strip()
+        text = self.box.text().strip()
+        if self._scale > 1:
+            text = text.removesuffix("%").strip()
         number, valid = self._numbers.toDouble(text)
         valid = valid and math.isfinite(number) and self._low <= number / self._scale <= self._high
         if not text and self.box.placeholderText():
@@ -88,7 +93,8 @@ class NumberField(QWidget):
         else:
             low, high = (f"{limit * self._scale:.12g}" for limit in (self._low, self._high))
             span = f"from {low} to {high}" if self._high < math.inf else f"of {low} or more"
-            self._complain(f"Give a {'whole ' * self._whole}number {span}.")
+            kind = "whole number" if self._whole else "number"
+            self._complain(f"Give a {kind} {span}.")
 
     def _accept(self, value: float | None) -> None:
         self._complain("")
@@ -208,7 +214,7 @@ class TickField(QCheckBox):
 Field = NumberField | Picker | TickField
 
 
-class Form(QFormLayout):
+class FormLayout(QFormLayout):
     def __init__(self, label_width: int = 0) -> None:
         """Forms with the same `label_width` line up."""
         super().__init__()
@@ -239,8 +245,43 @@ def search_box(name: str, hint: str = "Search") -> QLineEdit:
 
 
 def form(*lines: tuple[str, QWidget]) -> QFormLayout:
-    layout = Form()
+    layout = FormLayout()
     layout.setHorizontalSpacing(12)
     for caption, widget in lines:
         layout.addRow(Label(caption, "muted"), widget)
     return layout
+
+
+class FormDialog(QDialog):
+    """Show it with `open`. It stays open, with the reason, if `apply` raises InputError."""
+
+    def __init__(self, parent: QWidget, title: str, explanation: str, confirm: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.banner = Banner()
+        self.buttons = QDialogButtonBox()
+        roles = QDialogButtonBox.ButtonRole
+        confirming = self.buttons.addButton(confirm, roles.AcceptRole)
+        confirming.setDefault(True)
+        set_role(confirming, "primary")
+        self.buttons.addButton("Cancel", roles.RejectRole).setAutoDefault(False)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self._top = (Label(title, "heading"), Label(explanation, "muted", wrap=True))
+
+    def lay_out(self, *parts: Part) -> None:
+        layout = column(*self._top, *parts, self.banner, self.buttons, spacing=10)
+        layout.setContentsMargins(18, 16, 18, 16)
+        self.setLayout(layout)
+
+    def apply(self) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.apply()
+        except InputError as error:
+            self.banner.show_error(str(error))
+        else:
+            super().accept()

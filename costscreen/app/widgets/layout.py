@@ -1,6 +1,7 @@
 """The parts that a page is laid out from."""
 
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -8,16 +9,22 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLayout,
+    QProgressBar,
     QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
-from costscreen.app.widgets.text import Label
+from costscreen.app.theme import set_role
+from costscreen.app.widgets.text import Label, button
 
 Box = TypeVar("Box", bound=QBoxLayout)
 # None is a gap that stretches. A pair gives a part its share of the spare room.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Tone = Literal["note", "good", "warning", "error"]
+# Colour alone must not tell them apart.
+_MARKS = {"note": "i", "good": "✓", "warning": "!", "error": "✕"}
+_STEPS = 1000
 
 
 def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
@@ -26,20 +33,6 @@ def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
 
 def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing)
-
-
-def _filled(box: Box, parts: tuple[Part, ...], spacing: int) -> Box:
-    box.setContentsMargins(0, 0, 0, 0)
-    box.setSpacing(spacing)
-    for part in parts:
-        item, stretch = part if isinstance(part, tuple) else (part, 0)
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, QLayout):
-            box.addLayout(item, stretch)
-        else:
-            box.addWidget(item, stretch)
-    return box
 
 
 def clear(layout: QLayout) -> None:
@@ -108,3 +101,66 @@ class Placeholder(QWidget):
     def say(self, heading: str, detail: str) -> None:
         self.heading.setText(heading)
         self.detail.setText(detail)
+
+
+class Banner(QFrame):
+    """A message in the page, where a dialog would interrupt. It is hidden while it has none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tone: Tone = "note"
+        self._mark = Label(role="heading")
+        self._message = Label(wrap=True, selectable=True)
+        self._buttons = row()
+        layout = row(self._mark, (self._message, 1), self._buttons, spacing=10)
+        layout.setContentsMargins(12, 6, 8, 6)
+        self.setLayout(layout)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._message.text()
+
+    def say(
+        self, text: str, tone: Tone = "note", *actions: tuple[str, Callable[[], object]]
+    ) -> None:
+        """Show the text, with a button for each action. Empty text hides the banner."""
+        self.tone = tone
+        self._mark.setText(_MARKS[tone])
+        self._message.setText(text)
+        set_role(self, f"banner-{tone}")
+        clear(self._buttons)
+        for caption, action in actions:
+            self._buttons.addWidget(button(caption, action, "link"))
+        self.setVisible(bool(text))
+
+    def show_error(self, text: str) -> None:
+        self.say(text, "error")
+
+    def clear(self) -> None:
+        self.say("")
+
+
+class ShareBar(QProgressBar):
+    """A thin bar for a share, such as how much of a job is done."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maximum=_STEPS, textVisible=False)
+        self.setAccessibleName(name)
+
+    def put(self, share: float) -> None:
+        self.setValue(round(_STEPS * share))
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int) -> Box:
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box

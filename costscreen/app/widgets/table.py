@@ -17,6 +17,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from costscreen.app.widgets.text import add_action
+from costscreen.common.sections import TextTable
 from costscreen.common.spreadsheets import guarded
 
 Index = QModelIndex | QPersistentModelIndex
@@ -129,6 +130,9 @@ class RowsModel(QAbstractTableModel):
         self.beginResetModel()
         self.headings, self.rows, self._numeric = headings, rows, numeric
         self.endResetModel()
+
+    def set_table(self, table: TextTable) -> None:
+        self.set_rows(table.headings, table.rows, table.figures)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from costscreen.app.jobs import jobs_running
 from costscreen.app.steps.design import DesignStep
 from costscreen.app.steps.design.drawing import Spot
-from costscreen.app.steps.design.footer import time_left
+from costscreen.app.steps.design.page import time_left
 from costscreen.app.steps.design.series import series_of
 from costscreen.common.phrases import percent
 from costscreen.methods.method import Method, Preview

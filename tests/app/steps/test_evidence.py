@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from costscreen.app.steps.test import TestStep
-from costscreen.app.steps.test.evidence.chart import ChartPlot
-from costscreen.app.steps.test.evidence.explorer import RocExplorer
+from costscreen.app.steps.test.charts import ChartPlot, RocExplorer
 from costscreen.app.widgets import TableView
 from costscreen.cohort import example_records
 from costscreen.export.folder import export_choice

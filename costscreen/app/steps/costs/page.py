@@ -9,11 +9,8 @@ from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.costs.table import CostTable
-from costscreen.app.steps.findings import FindingsCard
-from costscreen.app.steps.index_offer import IndexOffer
-from costscreen.app.steps.later_step import LaterStep
-from costscreen.app.steps.slow_edits import SlowEdits
-from costscreen.app.steps.step import Status
+from costscreen.app.steps.findings import FindingsCard, IndexOffer
+from costscreen.app.steps.step import LaterStep, SlowEdits, Status
 from costscreen.app.widgets import (
     Card,
     Label,
@@ -33,7 +30,7 @@ from costscreen.records.reading.files import SUFFIXES
 from costscreen.study.edits.sheet import absent_features, sheet_to_save
 from costscreen.study.study import Inputs
 
-_UNITS = ("points", "minutes", "dollars")
+_UNITS = (CostSheet.unit, "minutes", "dollars")
 _SHEET_FILES = "Excel workbook (*.xlsx);;CSV (*.csv)"
 
 
@@ -128,7 +125,7 @@ class CostsStep(LaterStep):
         if session.cohort_error != self._error:
             self._error = session.cohort_error
             clear(self._elsewhere)
-            for caption, go in self.ways_to_cure():
+            for caption, go in self.fix_buttons():
                 self._elsewhere.addWidget(button(caption, go))
 
     def _totals(self) -> str:

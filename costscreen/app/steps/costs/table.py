@@ -1,6 +1,6 @@
 """The table of features, and the buttons that price many of them at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,21 +9,24 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from costscreen.app.session import Session
-from costscreen.app.steps.costs.group_dialog import GroupDialog
-from costscreen.app.steps.slow_edits import SlowEdits
+from costscreen.app.steps.step import SlowEdits
 from costscreen.app.widgets import (
-    Grid,
-    GridColumn,
+    EditableTable,
+    FormDialog,
     Label,
+    Picker,
+    TableColumn,
     TextField,
     button,
     column,
+    form,
     menu_button,
+    named,
     row,
 )
-from costscreen.cohort.sheet import NOT_NEEDED, SURVEY_COSTS
+from costscreen.cohort.sheet import NOT_NEEDED, SURVEY_COSTS, CostRow, CostSheet
 from costscreen.common.errors import InputError
-from costscreen.common.phrases import number_text
+from costscreen.common.phrases import counted, number_text
 from costscreen.study.edits.sheet import USES, Line, lines_of, with_cells, with_pasted
 from costscreen.study.study import Inputs
 
@@ -38,7 +41,9 @@ class CostTable(QWidget):
         self._session, self._on_error = session, on_error
         self._edits = SlowEdits(self, session, on_error)
         self._shown: object = None
-        self.grid: Grid[Line] = Grid("Features", self._fields(), lambda x: x.row.feature, _tone)
+        self.grid: EditableTable[Line] = EditableTable(
+            "Features", self._fields(), lambda x: x.row.feature, _tone
+        )
         paste = QAction("Paste", self.grid)
         paste.setShortcut(QKeySequence.StandardKey.Paste)
         paste.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -53,14 +58,14 @@ class CostTable(QWidget):
             column(row(self.grid.search, (self._chosen, 1), self._tools), (self.grid, 1))
         )
 
-    def _fields(self) -> list[GridColumn[Line]]:
+    def _fields(self) -> list[TableColumn[Line]]:
         def groups() -> list[str]:
             return sorted({each.group for each in self._session.inputs.question.costs.rows})
 
         return [
-            GridColumn("Feature", lambda x: x.row.feature),
-            GridColumn("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 14),
-            GridColumn(
+            TableColumn("Feature", lambda x: x.row.feature),
+            TableColumn("About", lambda x: f"Not used: {x.note}" if x.note else x.label, 14),
+            TableColumn(
                 "Cost",
                 lambda x: x.row.category or number_text(x.row.cost),
                 12,
@@ -68,32 +73,32 @@ class CostTable(QWidget):
                 choices=lambda: list(self._session.inputs.question.costs.category_costs),
                 typed=True,
             ),
-            GridColumn("Amount", lambda x: number_text(x.row.cost), 7, numeric=True),
-            GridColumn(
+            TableColumn("Amount", lambda x: number_text(x.row.cost), 7, numeric=True),
+            TableColumn(
                 "Group", lambda x: x.row.group, 10, False, partial(self._set, "group"), groups, True
             ),
-            GridColumn(
+            TableColumn(
                 "Group cost",
                 lambda x: number_text(x.row.group_cost) if x.row.group else "",
                 9,
                 numeric=True,
                 edit=partial(self._set, "group cost"),
             ),
-            GridColumn(
+            TableColumn(
                 "Deficit",
                 lambda x: "yes" if x.row.deficit else "",
                 6,
                 edit=self._set_deficit,
                 choices=lambda: ["yes", "no"],
             ),
-            GridColumn(
+            TableColumn(
                 "Use",
                 lambda x: _USE_WORDS[x.row.use],
                 10,
                 edit=partial(self._set, "use"),
                 choices=lambda: list(USES),
             ),
-            GridColumn(
+            TableColumn(
                 "Blank means",
                 lambda x: x.row.blank_answer,
                 11,
@@ -195,6 +200,40 @@ class CostTable(QWidget):
 
         sheet = self._session.inputs.question.costs
         GroupDialog(self, sheet, [line.row for line in lines], confirm).open()
+
+
+class GroupDialog(FormDialog):
+    """`on_confirm` gets the group's name and its charge, as typed."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        sheet: CostSheet,
+        rows: Sequence[CostRow],
+        on_confirm: Callable[[str, str], object],
+    ) -> None:
+        super().__init__(
+            parent,
+            f"Group {counted(len(rows), 'feature')}",
+            "A group's charge is paid once, for the first of its features that is collected: a "
+            "blood draw, or opening the notes. Leave the name blank for no group.",
+            "Set the group",
+        )
+        self._on_confirm = on_confirm
+        charges = {row.group: number_text(row.group_cost) for row in sheet.rows if row.group}
+        self.charge = TextField("Charge", hint="0")
+        self.charge.setText(charges.get(rows[0].group, ""))
+        self.group = Picker("Group", lambda name: self.charge.setText(charges[name]))
+        self.group.setEditable(True)
+        self.group.offer(named(charges), rows[0].group)
+        self._charges = charges
+        self.lay_out(form(("Group", self.group), (f"Charge, in {sheet.unit}", self.charge)))
+        self.setMinimumWidth(460)
+
+    def apply(self) -> None:
+        name = self.group.currentText().strip()
+        charge = self.charge.text().strip() or self._charges.get(name, "")
+        self._on_confirm(name, charge if name else "")
 
 
 def _tone(line: Line) -> str:

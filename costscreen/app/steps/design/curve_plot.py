@@ -1,6 +1,7 @@
 """Accuracy against cost, read with the mouse or the arrow keys."""
 
 import html
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from costscreen.app.steps.design.drawing import PanelDrawing, Picture, Spot, draw_key
 from costscreen.app.steps.design.series import (
     MEASURES,
-    Series,
+    PlotSeries,
     cost_limit,
     measures_of,
     value_range,
@@ -52,7 +53,7 @@ class CurvePlot(Plot):
 
     def show_series(
         self,
-        series: Sequence[Series],
+        series: Sequence[PlotSeries],
         choice: Choice | None,
         goal: Goal,
         unit: str,
@@ -90,7 +91,7 @@ class CurvePlot(Plot):
         self.panels[0].setLabel("bottom", cost)
         self.panels[2].setLabel("bottom", "Mean cost")
 
-    def single_out(self, series: Series | None) -> None:
+    def single_out(self, series: PlotSeries | None) -> None:
         self._draw(replace(self.picture, singled_out=series))
 
     def position_of(self, spot: Spot, measure: int = 0) -> QPoint:
@@ -147,13 +148,13 @@ class CurvePlot(Plot):
             for series in self.picture.series if drawing.boundingRect().contains(at) else ():
                 x, y = drawing.places(series)
                 # Where points coincide, a method's wins over a yardstick's.
-                distances = np.hypot(x - at.x(), y - at.y()) + 2 * (series.kind != "main")
+                distances = np.hypot(x - at.x(), y - at.y()) + (0 if series.kind == "main" else 2)
                 if distances.min() < reach:
                     nearest, reach = Spot(series, int(distances.argmin())), distances.min()
         return nearest
 
     @staticmethod
-    def _same_spot(spot: Spot | None, series: Sequence[Series]) -> Spot | None:
+    def _same_spot(spot: Spot | None, series: Sequence[PlotSeries]) -> Spot | None:
         same = (each for each in series if spot and each.costs is spot.series.costs)
         return next((Spot(each, spot.index) for each in same if spot), None)
 
@@ -174,7 +175,7 @@ class CurvePlot(Plot):
             drawing.update()
 
     def picture_size(self) -> QSize:
-        rows = -(-len(self.picture.series) // self._key_columns)
+        rows = math.ceil(len(self.picture.series) / self._key_columns)
         return super().picture_size() + QSize(0, rows * _KEY_HEIGHT + 8)
 
     def paint_picture(self, painter: QPainter) -> None:

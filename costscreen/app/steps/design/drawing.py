@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
-from costscreen.app.steps.design.series import Series
+from costscreen.app.steps.design.series import PlotSeries
 from costscreen.app.theme import colours
 from costscreen.common.types import Floats
 
@@ -28,17 +28,17 @@ _MOST_BANDS = 3
 class Spot:
     """One point of a series."""
 
-    series: Series
+    series: PlotSeries
     index: int
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    series: tuple[Series, ...] = ()
+    series: tuple[PlotSeries, ...] = ()
     chosen: Spot | None = None
     cursor: Spot | None = None
     # A series to bring forward, while the mouse is on its name.
-    singled_out: Series | None = None
+    singled_out: PlotSeries | None = None
     budget: float | None = None
     # For each measure: a level to rule across it, and its name.
     levels: tuple[tuple[float, str] | None, ...] = (None, None, None)
@@ -52,7 +52,7 @@ class Picture:
         return spot.series.figures[:, :, spot.index]
 
 
-def colour_of(series: Series, opacity: float = 1) -> QColor:
+def colour_of(series: PlotSeries, opacity: float = 1) -> QColor:
     theme = colours()
     slot = series.colour
     colour = QColor(theme.muted if slot is None else theme.series[slot % len(theme.series)])
@@ -61,7 +61,12 @@ def colour_of(series: Series, opacity: float = 1) -> QColor:
 
 
 def draw_line(
-    painter: QPainter, series: Series, x: Floats, y: Floats, opacity: float = 1, weight: float = 1
+    painter: QPainter,
+    series: PlotSeries,
+    x: Floats,
+    y: Floats,
+    opacity: float = 1,
+    weight: float = 1,
 ) -> None:
     width, style = _LINES[series.kind]
     painter.setPen(QPen(colour_of(series, opacity), width * weight, style))
@@ -69,7 +74,12 @@ def draw_line(
 
 
 def draw_markers(
-    painter: QPainter, series: Series, x: Floats, y: Floats, opacity: float = 1, weight: float = 1
+    painter: QPainter,
+    series: PlotSeries,
+    x: Floats,
+    y: Floats,
+    opacity: float = 1,
+    weight: float = 1,
 ) -> None:
     """Provisional markers are hollow; validated ones never are."""
     size, colour = _MARKER_SIZES[series.kind] * weight, colour_of(series, opacity)
@@ -82,7 +92,7 @@ def draw_markers(
         painter.drawPath(shape.translated(across, down))
 
 
-def draw_key(painter: QPainter, series: Series, box: QRectF) -> None:
+def draw_key(painter: QPainter, series: PlotSeries, box: QRectF) -> None:
     """The sample beside a name in a legend."""
     y = np.full(2, box.center().y())
     draw_line(painter, series, np.array([box.left(), box.right()]), y)
@@ -111,7 +121,7 @@ class PanelDrawing(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._area
 
-    def places(self, series: Series, end: int = 0) -> tuple[Floats, Floats]:
+    def places(self, series: PlotSeries, end: int = 0) -> tuple[Floats, Floats]:
         """Where its values are drawn, or with `end` 1 or 2 the ends of their intervals."""
         return self._x(series.costs), self._y(series.figures[self._measure, end])
 
@@ -145,13 +155,13 @@ class PanelDrawing(pg.GraphicsObject):
             if spot is not None:
                 self._ring(painter, spot, QColor(colour))
 
-    def _band(self, painter: QPainter, series: Series) -> None:
+    def _band(self, painter: QPainter, series: PlotSeries) -> None:
         (x, low), (_, high) = self.places(series, 1), self.places(series, 2)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour_of(series, 0.14))
         painter.drawPolygon(_polygon(np.r_[x, x[::-1]], np.r_[low, high[::-1]]))
 
-    def _curve(self, painter: QPainter, series: Series, opacity: float, weight: float) -> None:
+    def _curve(self, painter: QPainter, series: PlotSeries, opacity: float, weight: float) -> None:
         x, y = self.places(series)
         if series.kind == "reference" and x[0] == x[-1]:
             # A yardstick with one cost is a level to compare with, wherever its point lies.

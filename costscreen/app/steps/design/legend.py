@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from costscreen.app.steps.design.drawing import draw_key
-from costscreen.app.steps.design.series import Series
+from costscreen.app.steps.design.series import PlotSeries
 from costscreen.app.theme import colours
 from costscreen.app.widgets import add_action, plain_tip
 
@@ -17,7 +17,7 @@ _MOST_ROWS = 6
 
 class Legend(QWidget):
     toggled = Signal()
-    # A Series, or None.
+    # A PlotSeries, or None.
     pointed_at = Signal(object)
 
     def __init__(self) -> None:
@@ -25,7 +25,7 @@ class Legend(QWidget):
         self.hidden: set[str] = set()
         self.keys: list[_Key] = []
 
-    def show_series(self, series: Sequence[Series]) -> None:
+    def show_series(self, series: Sequence[PlotSeries]) -> None:
         while len(self.keys) > len(series):
             spare = self.keys.pop()
             spare.hide()
@@ -58,7 +58,7 @@ class Legend(QWidget):
 
 
 class _Key(QAbstractButton):
-    def __init__(self, legend: Legend, series: Series) -> None:
+    def __init__(self, legend: Legend, series: PlotSeries) -> None:
         super().__init__(legend)
         self.series, self._legend = series, legend
         self.setCheckable(True)
@@ -70,7 +70,7 @@ class _Key(QAbstractButton):
         add_action(self, "Show every curve", lambda: legend.hide_only(set()))
         self.show()
 
-    def put(self, series: Series, shown: bool) -> None:
+    def put(self, series: PlotSeries, shown: bool) -> None:
         self.series = series
         self.setChecked(shown)
         if self.accessibleName() != series.label:

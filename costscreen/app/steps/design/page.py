@@ -1,14 +1,16 @@
-"""The Design step's page: settings on the left, curves on the right."""
+"""The Design step's page: settings on the left, curves on the right, and progress beneath."""
+
+import math
 
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
-from costscreen.app.steps.design.footer import Footer
-from costscreen.app.steps.design.results import Results
+from costscreen.app.steps.design.results import ResultsCard
 from costscreen.app.steps.design.settings_panel import SettingsPanel
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.theme import set_role
-from costscreen.app.widgets import add_action, button, column, row
-from costscreen.common.phrases import counted
+from costscreen.app.widgets import Card, Label, ShareBar, add_action, button, column, plain_tip, row
+from costscreen.common.phrases import cost_words, counted
+from costscreen.report.display import short_verdict
 from costscreen.validation.settings import paper_scenarios
 
 
@@ -24,7 +26,7 @@ class DesignStep(Step):
         self.run_button.setMinimumWidth(120)
         self.header.buttons.addWidget(self.run_button)
         self.settings = SettingsPanel(session, self.run_scenarios)
-        self.results = Results(session)
+        self.results = ResultsCard(session)
         self.footer = Footer(session, exporter)
         right = column((self.results, 1), exporter.banner, self.footer)
         self.body.addLayout(row(self.settings, (right, 1), spacing=10), 1)
@@ -117,7 +119,7 @@ class DesignStep(Step):
         if session.live.busy:
             self.banner.clear()
         elif error := session.live.error or session.cohort_error:
-            self.banner.say(error, "error", *self.ways_to_cure())
+            self.banner.say(error, "error", *self.fix_buttons())
         elif shown is not None and session.stale:
             back = ("Go back to that run's choices", lambda: session.edit("Go back", shown.inputs))
             self.banner.say(
@@ -137,3 +139,78 @@ class DesignStep(Step):
             self.banner.say("This run was cut short. Only the methods that had finished are shown.")
         else:
             self.banner.clear()
+
+
+class Footer(Card):
+    """How far the run has got, or the test that is chosen."""
+
+    def __init__(self, session: Session, exporter: Exporter) -> None:
+        super().__init__()
+        self._session = session
+        self.heading = Label(role="heading", wrap=True)
+        self.detail = Label(wrap=True)
+        self.shortfall = Label(role="warning", wrap=True)
+        self.bar = ShareBar("Progress of the run")
+        self.automatic = button("Choose for me", self._unpick, "link")
+        self.see = button("See the test", lambda: session.step_wanted.emit("Test"))
+        self.export = button("Export…", exporter.workbook, "primary")
+        words = column(self.heading, self.detail, spacing=2)
+        self.body.setContentsMargins(14, 8, 12, 9)
+        self.body.setSpacing(3)
+        self.body.addLayout(row((words, 1), self.automatic, self.see, self.export))
+        self.body.addWidget(self.shortfall)
+        self.body.addWidget(self.bar)
+
+    def refresh(self) -> None:
+        session = self._session
+        running, shown = session.live.busy, session.study.current
+        self.setVisible(running or shown is not None)
+        self.bar.setVisible(running)
+        self.automatic.setVisible(not running and bool(shown and shown.picked))
+        for each in (self.see, self.export):
+            each.setVisible(not running)
+            each.setEnabled(session.chosen is not None)
+        if running:
+            self._show_progress()
+        elif not session.choosing:
+            self._show_choice()
+
+    def _show_progress(self) -> None:
+        snapshot = self._session.live.snapshot
+        self.bar.put(snapshot.done if snapshot else 0)
+        working_on = snapshot.working_on if snapshot else ""
+        self.heading.setText(f"Running: {working_on}" if working_on else "Running")
+        left = time_left(snapshot.seconds_left if snapshot else None)
+        self.detail.setText(f"{left} Cancel keeps the methods that have finished.")
+        self.shortfall.hide()
+
+    def _show_choice(self) -> None:
+        chosen = self._session.chosen
+        self.shortfall.setText(" ".join(chosen.words.warnings) if chosen else "")
+        self.shortfall.setVisible(bool(self.shortfall.text()))
+        if chosen is None:
+            self.heading.setText("No test is chosen")
+            self.detail.setText(
+                self._session.choice_error or "Pick one from the curves, or run again."
+            )
+            return
+        choice, table = chosen.choice, chosen.choice.figures.table
+        cost = cost_words(choice.figures.mean_cost.value, chosen.words.unit)
+        who = "Your pick" if choice.by_hand else "Chosen"
+        self.heading.setText(f"{who}: {choice.curve.title}, {cost} a person")
+        self.heading.setToolTip(plain_tip(chosen.words.kind))
+        self.detail.setText(short_verdict(table))
+
+    def _unpick(self) -> None:
+        self._session.edit("Choose by the goal", self._session.study.with_pick(None))
+
+
+def time_left(seconds: float | None) -> str:
+    """Rounded up in coarse steps, so that it does not flicker."""
+    if seconds is None:
+        return "Working out the time left."
+    if seconds <= 5:
+        return "A few seconds left."
+    if seconds <= 90:
+        return f"About {5 * math.ceil(seconds / 5)} seconds left."
+    return f"About {math.ceil(seconds / 60)} minutes left."

@@ -1,17 +1,20 @@
 """The curves of the run under way or on show, as a plot and as a table."""
 
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from costscreen.app.session import Session
 from costscreen.app.steps.design.curve_plot import CurvePlot
 from costscreen.app.steps.design.drawing import Spot
 from costscreen.app.steps.design.legend import Legend
-from costscreen.app.steps.design.points_table import PointsTable
 from costscreen.app.steps.design.runs import RunsBar
-from costscreen.app.steps.design.series import MEASURES, Series, series_of
-from costscreen.app.widgets import Card, Label, Placeholder, column, row
-from costscreen.common.phrases import cost_words, percent
+from costscreen.app.steps.design.series import MEASURES, PlotSeries, measures_of, series_of
+from costscreen.app.widgets import Card, Label, Placeholder, RowsModel, TableView, column, row
+from costscreen.common.phrases import amount, cost_words, percent
 from costscreen.study.study import Picked
+from costscreen.validation.choice import Choice, is_offered
 
 _TABLE_HINT = (
     "Once a run has finished, each row has the figures that it would be quoted with, corrected for "
@@ -19,21 +22,33 @@ _TABLE_HINT = (
     "everyone. Double-click a row, or press Enter, to choose it."
 )
 _HINT = (
-    "Held-out figures, 95% intervals. The ringed point is corrected for picking.\n"
-    "Click a point, or use the arrow keys and Enter. Click a name to hide it."
+    "Held-out figures, 95% intervals. The ringed test is corrected for picking.\n"
+    "Click a test, or use the arrow keys and Enter. Click a name to hide it."
 )
 _LIVE_HINT = (
-    "Hollow points are provisional training figures: they flatter, and cannot be chosen.\n"
+    "Hollow markers are provisional training figures: they flatter, and cannot be chosen.\n"
     "Each method's held-out curve replaces them as it finishes."
+)
+_CHOSEN, _PASSED_OVER = "✓", "!"
+_HEADINGS = (
+    "",
+    "Method",
+    "Cost",
+    "Items",
+    "Sensitivity",
+    "Specificity",
+    "Balanced",
+    "95% interval",
+    "AUC",
 )
 
 
-class Results(Card):
+class ResultsCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._unit = ""
-        self.plot, self.legend, self.table = CurvePlot(), Legend(), PointsTable()
+        self.plot, self.legend, self.table = CurvePlot(), Legend(), CurveTable()
         self.runs = RunsBar(session)
         self.readout = Label(role="muted")
         self.readout.setMinimumWidth(1)
@@ -86,7 +101,7 @@ class Results(Card):
         else:
             self.table.show_series(shown, choice)
 
-    def _series(self) -> list[Series]:
+    def _series(self) -> list[PlotSeries]:
         session, series = self._session, []
         self._unit = session.inputs.question.costs.unit
         if (snapshot := session.live.snapshot) is not None:
@@ -117,11 +132,64 @@ class Results(Card):
             where += f", {(quoted or series.points[at].figures).mean_items:.1f} items, held out"
         if quoted:
             where += " and corrected for picking"
-        figures = (
-            f"{name} {percent(value)}" + f" ({100 * low:.1f} to {100 * high:.1f})" * (low < high)
-            for name, (value, low, high) in zip(
-                MEASURES, self.plot.picture.figures_at(spot).tolist(), strict=True
-            )
-        )
+        figures = []
+        for name, (value, low, high) in zip(
+            MEASURES, self.plot.picture.figures_at(spot).tolist(), strict=True
+        ):
+            interval = f" ({100 * low:.1f} to {100 * high:.1f})" if low < high else ""
+            figures.append(f"{name} {percent(value)}{interval}")
         self.readout.setText(f"{where}\n{'  ·  '.join(figures)}")
         self.plot.setAccessibleDescription(self.readout.text())
+
+
+class CurveTable(TableView):
+    """Every validated test as a row. Enter or a double click picks one."""
+
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        self._model = RowsModel()
+        super().__init__(self._model, "Held-out figures of every test")
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.spots: list[Spot] = []
+        self._shown: object = None
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.activated.connect(lambda index: self._pick(self.spots[index.row()]))
+
+    def show_series(self, series: Sequence[PlotSeries], choice: Choice | None) -> None:
+        shown = ([(each.points, each.curve) for each in series if each.points], choice)
+        if shown == self._shown:
+            return
+        self._shown, scrolled = shown, self.verticalScrollBar().value()
+        self.spots = [Spot(each, at) for each in series for at in range(len(each.points))]
+        rows = [_row(spot, choice) for spot in self.spots]
+        self._model.set_rows(_HEADINGS, rows, numeric=range(2, len(_HEADINGS)))
+        self.resizeColumnsToContents()
+        self.setColumnWidth(0, self.fontMetrics().height() + 14)
+        self.setColumnWidth(7, self.fontMetrics().horizontalAdvance("100.0 to 100.0") + 20)
+        self.stretch_column(1)
+        self.verticalScrollBar().setValue(scrolled)
+        if marked := [at for at, row in enumerate(rows) if row[0] == _CHOSEN]:
+            self.selectRow(marked[0])
+
+    def _pick(self, spot: Spot) -> None:
+        if spot.series.curve is not None:
+            self.picked.emit(spot)
+
+
+def _row(spot: Spot, choice: Choice | None) -> tuple[str, ...]:
+    point = spot.series.points[spot.index]
+    figures = choice.offers.get(point, point.figures) if choice else point.figures
+    balanced, sensitivity, specificity = measures_of(figures).tolist()
+    mark = "" if is_offered(point) else _PASSED_OVER
+    return (
+        _CHOSEN if choice and point is choice.point else mark,
+        spot.series.label,
+        amount(figures.mean_cost.value),
+        f"{figures.mean_items:.1f}",
+        percent(sensitivity[0]),
+        percent(specificity[0]),
+        percent(balanced[0]),
+        f"{100 * balanced[1]:.1f} to {100 * balanced[2]:.1f}",
+        f"{figures.auc.value:.3f}",
+    )

@@ -79,7 +79,8 @@ def run_name(position: int, run: Run) -> str:
     """What most often tells runs apart comes first, as a narrow list cuts off the end."""
     methods = [choice.name for choice in run.settings.methods]
     what = ", ".join(methods) if len(methods) <= 3 else f"{len(methods)} methods"
-    cut_short, cards = " (unfinished)" * (not run.complete), " as cards" * run.settings.score_cards
+    cut_short = "" if run.complete else " (unfinished)"
+    cards = " as cards" if run.settings.score_cards else ""
     when = datetime.fromisoformat(run.finished)
     return f"Run {position + 1}{cut_short}: {what}{cards} · {when.day} {when:%b %H:%M}"
 

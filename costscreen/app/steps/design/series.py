@@ -22,7 +22,7 @@ _ONE_OUTLIER_IN = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class PlotSeries:
     label: str
     kind: Kind
     # Positions in the theme's colours (None is grey) and in the list of markers.
@@ -46,7 +46,7 @@ def series_of(
     provisional: Sequence[Provisional] = (),
     pickable: bool = False,
     compared: str = "",
-) -> list[Series]:
+) -> list[PlotSeries]:
     """Methods first, then yardsticks. `compared` names another run, whose methods alone show."""
     roots = {curve.name: curve.name for curve in curves}
     for curve in curves:
@@ -64,7 +64,7 @@ def series_of(
         usable = pickable and (curve.exportable or curve.name in sources)
         colour, marker = looks[roots[curve.name]]
         series.append(
-            Series(label, kind, colour, marker, *_arrays_of(curve), curve if usable else None)
+            PlotSeries(label, kind, colour, marker, *_arrays_of(curve), curve if usable else None)
         )
     series += [_provisional(each, *looks[each.name]) for each in provisional]
     return sorted(series, key=lambda each: each.kind == "reference")
@@ -114,17 +114,17 @@ def _arrays_of(curve: Curve) -> tuple[Floats, Floats, tuple[Point, ...]]:
     return _arrays[curve]
 
 
-def _provisional(running: Provisional, colour: int | None, marker: int) -> Series:
+def _provisional(running: Provisional, colour: int | None, marker: int) -> PlotSeries:
     costs, *rates = np.array(
         sorted((each.mean_cost, each.sensitivity, each.specificity) for each in running.points)
     ).T
     figures = np.stack([np.mean(rates, axis=0), *rates])[:, None].repeat(3, axis=1)
     label = f"{_label(running.name, running.title)}, provisional"
-    return Series(label, "provisional", colour, marker, costs, figures)
+    return PlotSeries(label, "provisional", colour, marker, costs, figures)
 
 
-def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: bool) -> float:
-    """The right-hand end of the plot: a little past where the curves have done their climbing."""
+def cost_limit(series: Sequence[PlotSeries], goal: Goal, chosen: float, everything: bool) -> float:
+    """The right-hand end of the plot: a little past where the curves have levelled off."""
     if not series:
         return 10.0
     costs = np.concatenate([each.costs for each in series])
@@ -132,10 +132,15 @@ def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: 
     highest = max(float(costs.max()), chosen)
     if not everything:
         enough = accuracy.min() + _MOST_OF_THE_GAIN * np.ptp(accuracy)
-        climbed = 1.6 * costs[accuracy >= enough - 1e-9].min()
+        levelled = 1.6 * costs[accuracy >= enough - 1e-9].min()
         # An index is matched ever better right up to its last deficit, long after it matters.
         on_target = costs[accuracy >= goal.target].min(initial=np.inf) or np.inf
-        wanted = [min(climbed, 4 * on_target), 1.3 * chosen, 1.3 * (goal.budget or 0), highest / 20]
+        wanted = [
+            min(levelled, 4 * on_target),
+            1.3 * chosen,
+            1.3 * (goal.budget or 0),
+            highest / 20,
+        ]
         for each in series:
             if each.kind in ("main", "compared"):
                 wanted += [1.1 * cost for cost in each.costs[each.figures[0, 0] >= goal.target][:1]]
@@ -144,12 +149,12 @@ def cost_limit(series: Sequence[Series], goal: Goal, chosen: float, everything: 
 
 
 def value_range(
-    series: Sequence[Series], measure: int, limit: float, marks: Sequence[float]
+    series: Sequence[PlotSeries], measure: int, limit: float, marks: Sequence[float]
 ) -> tuple[float, float]:
     """The methods' values within the cost limit, and the `marks`. Yardsticks may run off the
     bottom, and so may the few worst points of many."""
 
-    def values(each: Series) -> Floats:
+    def values(each: PlotSeries) -> Floats:
         # A test that refers everybody or nobody tells nothing.
         telling = each.figures[1:, 0].min(axis=0) > 0
         return each.figures[measure, 0, telling & (each.costs <= limit)]

@@ -1,18 +1,36 @@
 """An outcome that is a column of the records, and the answers that count as positive."""
 
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Follower
 from costscreen.app.session import Session
-from costscreen.app.steps.outcome.figures import AnswerFigures, answer_figures
-from costscreen.app.widgets import Card, Grid, GridColumn, Label, column, row
-from costscreen.cohort.outcome import MOST_CLASSES, Outcome
+from costscreen.app.widgets import Card, EditableTable, Label, TableColumn, column, row
+from costscreen.cohort.outcome import (
+    MOST_CLASSES,
+    Outcome,
+    answers_of,
+    label_by_column,
+    outcome_classes,
+)
+from costscreen.common.errors import InputError
 from costscreen.common.words import find_answers, fold
 from costscreen.records.column import Column
 from costscreen.records.records import Records
 from costscreen.study.edits.index import with_outcome
 
 _Answer = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class AnswerFigures:
+    # (answer, rows)
+    answers: tuple[tuple[str, int], ...] = ()
+    # The "yes" of a plain yes/no column, which is positive unless the analyst says otherwise.
+    evident: tuple[str, ...] = ()
 
 
 class ColumnTab(QWidget):
@@ -22,25 +40,27 @@ class ColumnTab(QWidget):
         self._records: Records | None = None
         self._figures = AnswerFigures()
         self.figures = Follower(self)
-        self.columns: Grid[Column] = Grid(
+        self.columns: EditableTable[Column] = EditableTable(
             "Outcome columns",
             [
-                GridColumn("Column", lambda c: c.title, ticked=self._is_outcome, tick=self._choose),
-                GridColumn("Answers", lambda c: " · ".join(c.levels[:12]) or "numbers"),
+                TableColumn(
+                    "Column", lambda c: c.title, ticked=self._is_outcome, tick=self._choose
+                ),
+                TableColumn("Answers", lambda c: " · ".join(c.levels[:12]) or "numbers"),
             ],
             key=lambda c: c.name,
         )
-        self.columns.setSelectionMode(Grid.SelectionMode.SingleSelection)
-        self.answers: Grid[_Answer] = Grid(
+        self.columns.setSelectionMode(EditableTable.SelectionMode.SingleSelection)
+        self.answers: EditableTable[_Answer] = EditableTable(
             "Positive answers",
             [
-                GridColumn(
+                TableColumn(
                     "Answer",
                     lambda a: a[0],
                     ticked=lambda a: a[0] in self._positive,
                     tick=self._tick,
                 ),
-                GridColumn("Rows", lambda a: f"{a[1]:,}", 9, numeric=True),
+                TableColumn("Rows", lambda a: f"{a[1]:,}", 9, numeric=True),
             ],
             key=lambda answer: answer[0],
         )
@@ -109,6 +129,17 @@ class ColumnTab(QWidget):
         wanted = others | names if ticked else others - names
         outcome = Outcome(self._outcome.column, tuple(a for a in answers if a in wanted))
         self._session.edit_question("Choose the positive answers", outcome=outcome)
+
+
+def answer_figures(records: Records, name: str) -> AnswerFigures:
+    classes = outcome_classes(records, name)
+    answers, codes = answers_of(records.column(name), records.values(name))
+    rows = dict(zip(answers, np.bincount(codes[codes >= 0]).tolist(), strict=False))
+    evident: tuple[str, ...] = ()
+    with suppress(InputError):
+        target, _ = label_by_column(records, Outcome(name))
+        evident = (target.classes[target.positive.index(True)],)
+    return AnswerFigures(tuple((answer, rows[answer]) for answer in classes), evident)
 
 
 def _possible_outcomes(records: Records) -> list[Column]:

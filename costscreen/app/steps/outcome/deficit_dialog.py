@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from costscreen.app.widgets import (
+    EditableTable,
     FormDialog,
-    Grid,
-    GridColumn,
     Label,
     Picker,
+    TableColumn,
     TextField,
     button,
     column,
@@ -102,16 +102,16 @@ class AnswerScores(QWidget):
         super().__init__()
         self._column, self._on_error = shown, on_error
         self._scores = scores_of(shown, sign)
-        self.grid: Grid[int] = Grid(
+        self.grid: EditableTable[int] = EditableTable(
             "Answers",
             [
-                GridColumn(
+                TableColumn(
                     "Answer",
                     lambda at: shown.levels[at],
                     ticked=lambda at: self._scores[at] > 0,
                     tick=self._tick,
                 ),
-                GridColumn(
+                TableColumn(
                     "Score", lambda at: f"{self._scores[at]:.2g}", 8, True, self._type_score
                 ),
             ],

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
-from costscreen.app.widgets.picture import Savable
+from costscreen.app.widgets.plot import Savable
 from costscreen.cohort.index import EFI_BANDS, count_above, efi_bands
 from costscreen.common.phrases import whole_percent
 from costscreen.common.types import Floats

@@ -1,7 +1,7 @@
 """The index builder: the deficits, the histogram with its cut-off, and the advice."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,16 +11,28 @@ from costscreen.app.jobs import Follower
 from costscreen.app.session import Session
 from costscreen.app.steps.findings import FindingsCard
 from costscreen.app.steps.outcome.deficit_dialog import DeficitDialog
-from costscreen.app.steps.outcome.figures import IndexFigures, index_figures
 from costscreen.app.steps.outcome.histogram import Histogram
-from costscreen.app.widgets import Card, Grid, GridColumn, Label, button, column, row
-from costscreen.cohort.index import Deficit, FrailtyIndex
+from costscreen.app.widgets import Card, EditableTable, Label, TableColumn, button, column, row
+from costscreen.cohort.checks import Finding, check_index
+from costscreen.cohort.index import Deficit, FrailtyIndex, index_of, score_deficits
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, listed, whole_percent
+from costscreen.common.progress import Progress
+from costscreen.common.types import Floats
+from costscreen.records.records import Records
 from costscreen.study.edits import index as edits
 from costscreen.study.edits.index import Candidate
 
 _MOST_COMBINED = 30
+
+
+@dataclass(frozen=True, eq=False)
+class IndexFigures:
+    # Each row's index, in rising order, without the rows that have none.
+    values: Floats
+    # By deficit: its mean score, and the share of rows in which it is blank.
+    shares: dict[Deficit, tuple[float, float]]
+    advice: tuple[Finding, ...]
 
 
 class IndexTab(QWidget):
@@ -33,15 +45,15 @@ class IndexTab(QWidget):
         self._first: set[str] = set()
         self._editing = False
         self.figures = Follower(self)
-        self.grid: Grid[Candidate] = Grid(
+        self.grid: EditableTable[Candidate] = EditableTable(
             "Deficits",
             [
-                GridColumn(
+                TableColumn(
                     "Deficit", lambda c: c.title, ticked=lambda c: c.counted, tick=self._tick
                 ),
-                GridColumn("Present when", lambda c: c.rule),
-                GridColumn("Present", partial(self._share, 0), 7, numeric=True),
-                GridColumn("Blank", partial(self._share, 1), 6, numeric=True),
+                TableColumn("Present when", lambda c: c.rule),
+                TableColumn("Present", partial(self._share, 0), 7, numeric=True),
+                TableColumn("Blank", partial(self._share, 1), 6, numeric=True),
             ],
             key=lambda c: (c.deficit.columns[0], c.deficit.name),
             tone=lambda c: "" if c.counted else "muted",
@@ -167,3 +179,16 @@ class IndexTab(QWidget):
             self._change("Set a deficit's rule", [deficit], replaced)
 
         DeficitDialog(self, records, name, signs, confirm).open()
+
+
+def index_figures(
+    records: Records, deficits: tuple[Deficit, ...], progress: Progress
+) -> IndexFigures:
+    scores = score_deficits(records, deficits, progress)
+    values, shares = index_of(scores), {}
+    for deficit, each in zip(deficits, scores.T, strict=True):
+        progress(1)
+        known = each[~np.isnan(each)]
+        shares[deficit] = float(known.sum()) / max(len(known), 1), 1 - len(known) / len(each)
+    advice = check_index(records, FrailtyIndex(deficits))
+    return IndexFigures(np.sort(values[~np.isnan(values)]), shares, advice)

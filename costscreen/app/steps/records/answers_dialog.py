@@ -7,7 +7,16 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.widgets import FormDialog, Grid, GridColumn, Picker, button, column, form, row
+from costscreen.app.widgets import (
+    EditableTable,
+    FormDialog,
+    Picker,
+    TableColumn,
+    button,
+    column,
+    form,
+    row,
+)
 from costscreen.common.words import fold
 from costscreen.records.column import Column, Kind
 from costscreen.study.edits.plan import KINDS, LISTED_KINDS, recoded, with_answers
@@ -28,13 +37,12 @@ class AnswersDialog(FormDialog):
         kind: Kind,
         strays: Sequence[str],
     ) -> None:
+        shared = f" All {len(columns)} columns get this list." if len(columns) > 1 else ""
         super().__init__(
             parent,
             "Answers and their order",
             'Ordered answers run from least to most, and a yes/no column has its "no" first. '
-            "Untick an answer to read it as blank."
-            + f" All {len(columns)} columns get this list."
-            * (len(columns) > 1),
+            f"Untick an answer to read it as blank.{shared}",
             "Use these answers",
         )
         self._editor, self._columns = editor, columns
@@ -47,16 +55,16 @@ class AnswersDialog(FormDialog):
                 answers.setdefault(fold(text), _Answer(text, counts))
         self.kind = Picker("Type")
         self.kind.offer([(KINDS[each], each) for each in LISTED_KINDS], kind)
-        self.grid: Grid[_Answer] = Grid(
+        self.grid: EditableTable[_Answer] = EditableTable(
             "Answers",
             [
-                GridColumn("Answer", lambda a: a.text, ticked=lambda a: a.counts, tick=self._tick),
-                GridColumn("Read as", lambda a: "an answer" if a.counts else "blank", 11),
+                TableColumn("Answer", lambda a: a.text, ticked=lambda a: a.counts, tick=self._tick),
+                TableColumn("Read as", lambda a: "an answer" if a.counts else "blank", 11),
             ],
             key=lambda a: a.text,
             tone=lambda a: "" if a.counts else "muted",
         )
-        self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
+        self.grid.setSelectionMode(EditableTable.SelectionMode.SingleSelection)
         self.grid.show_rows(list(answers.values()))
         self.grid.selectRow(0)
         up = button("Move up", lambda: self._move(-1))

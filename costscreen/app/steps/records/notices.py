@@ -7,7 +7,7 @@ from costscreen.api import with_presets
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
 from costscreen.app.steps.records.presets_dialog import PresetsDialog
-from costscreen.app.steps.slow_edits import SlowEdits
+from costscreen.app.steps.step import SlowEdits
 from costscreen.app.widgets import Banner
 from costscreen.cohort.mapping import Mapping
 from costscreen.common.phrases import counted
@@ -81,9 +81,10 @@ class PresetNotice(Banner):
         *others, last = sorted(self._waiting.presets)
         names = f"{', '.join(others)} and {last}" if others else last
         outcome = self._needs_outcome and self._proposed().index(found.records)
+        also = ", and make the eFI the outcome" if outcome else ""
         self.say(
             f"{names} recognised in {counted(len(self._waiting.matches), 'column')}. The presets "
-            f"set their types, labels and costs{', and make the eFI the outcome' * bool(outcome)}.",
+            f"set their types, labels and costs{also}.",
             "note",
             ("Use the presets", lambda: self._use(self._proposed(), self._needs_outcome)),
             ("Review…", self.review),

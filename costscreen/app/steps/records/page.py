@@ -5,36 +5,35 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from costscreen.api import example_inputs, with_codebook, write_example_export, write_template
 from costscreen.app import dialogs
 from costscreen.app.jobs import Follower, Runner
 from costscreen.app.session import Session
-from costscreen.app.steps.records.bad_cells import BadCellsTab
-from costscreen.app.steps.records.column_panel import ColumnPanel
-from costscreen.app.steps.records.columns_tab import ColumnsTab
+from costscreen.app.steps.records.columns import ColumnPanel, ColumnsTab
 from costscreen.app.steps.records.files_tab import FilesTab
-from costscreen.app.steps.records.inspection import Inspection, inspect
+from costscreen.app.steps.records.inspection import BadCellsTab, Inspection, inspect
 from costscreen.app.steps.records.notices import PresetNotice, ProblemNotice
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.steps.records.preview import Preview
+from costscreen.app.steps.records.preview import RecordsPreview
 from costscreen.app.steps.records.questions_tab import QuestionsTab
 from costscreen.app.steps.records.rows_tab import RowsTab
-from costscreen.app.steps.records.start_page import ReadingPage, StartPage
-from costscreen.app.steps.slow_edits import SlowEdits
-from costscreen.app.steps.step import Status, Step
-from costscreen.app.widgets import button, column, menu_button, row
+from costscreen.app.steps.step import SlowEdits, Status, Step
+from costscreen.app.widgets import Card, Label, ShareBar, button, column, menu_button, row
 from costscreen.cohort.question import Question
 from costscreen.common.phrases import counted
 from costscreen.records.plan import ImportPlan, Source
 from costscreen.records.reading.files import SUFFIXES
+from costscreen.records.reading.limits import MOST_COLUMNS, MOST_ROWS
 from costscreen.records.records import Problem
 from costscreen.study.study import EXAMPLE_SOURCE, Inputs
 
 _JOINS_STAY = " The joined files stay as they are: replace them on the Files tab."
 _WORKBOOKS = "Excel workbook (*.xlsx)"
 _PREVIEW, _QUESTIONS, _COLUMNS, _ROWS, _FILES, _BAD_CELLS = range(6)
+Slot = Callable[[], object]
 
 
 class RecordsStep(Step):
@@ -84,7 +83,7 @@ class RecordsStep(Step):
             self.header.buttons.addWidget(each)
 
     def _records_page(self) -> QWidget:
-        self.panel, self.preview = ColumnPanel(self.editor), Preview()
+        self.panel, self.preview = ColumnPanel(self.editor), RecordsPreview()
         self.columns, self.rows = ColumnsTab(self.panel), RowsTab(self.editor)
         self.files, self.bad_cells = FilesTab(self.editor), BadCellsTab(self.session)
         self.questions = QuestionsTab(self.session)
@@ -121,7 +120,8 @@ class RecordsStep(Step):
             return Status("todo", "Open a file")
         if self.presets.text:
             return Status("attention", "Confirm the presets")
-        return Status("done", f"{counted(len(records), 'row')}, {len(records.columns):,} columns")
+        rows, columns = counted(len(records), "row"), counted(len(records.columns), "column")
+        return Status("done", f"{rows}, {columns}")
 
     def refresh(self) -> None:
         session, records = self.session, self.session.records
@@ -154,7 +154,7 @@ class RecordsStep(Step):
                 self,
                 f"Use the same choices for {path.name}?",
                 "For a later export from the same system, keep your column types, filters, "
-                "outcome and costs." + _JOINS_STAY * bool(plan.joins),
+                "outcome and costs." + (_JOINS_STAY if plan.joins else ""),
                 ["Keep my choices", "Start afresh", "Cancel"],
             )
         if answer == "Cancel":
@@ -192,7 +192,7 @@ class RecordsStep(Step):
         refuse, sources = self.banner.show_error, self.session.study.source_paths
         if path := dialogs.output_file(self, "Save", name, _WORKBOOKS, refuse, sources):
             self.session.step_wanted.emit(self.title)
-            actions = [("Open it here", lambda: self.open_file(path))] * opens
+            actions = [("Open it here", lambda: self.open_file(path))] if opens else []
             self._jobs.start(
                 lambda progress: write(path),
                 lambda _: self.banner.say(f"Saved as {path}.", "good", *actions),
@@ -207,7 +207,9 @@ class RecordsStep(Step):
         if len(records) < records.rows_read:
             kept = f"{len(records):,} of {records.rows_read:,} rows kept"
         parts = [records.name, kept, counted(len(records.columns), "column")]
-        return "  ·  ".join(parts + ["updating…"] * self.session.reading)
+        if self.session.reading:
+            parts.append("updating…")
+        return "  ·  ".join(parts)
 
     def _inspect(self) -> None:
         records = self.session.records
@@ -283,3 +285,47 @@ class RecordsStep(Step):
             self.tabs.setCurrentIndex(_PREVIEW)
             self.preview.go_to(problem.index, records.headings.position(problem.column))
             self.preview.setFocus()
+
+
+class StartPage(Card):
+    """What the step shows before there are records."""
+
+    def __init__(self, open_file: Slot, example: Slot, practice: Slot, template: Slot) -> None:
+        links = row(
+            button("Save an export to practise on…", practice, "link"),
+            button("Save a blank template…", template, "link"),
+            spacing=16,
+        )
+        opening = button("Open records…", open_file, "primary")
+        middle = column(
+            _centred("Drop your records here", "title"),
+            _centred(
+                "Excel, CSV, OpenDocument, SPSS, Stata or SAS, just as your system exports them.\n"
+                "Titles, totals and untidy cells are dealt with for you.",
+                "muted",
+            ),
+            row(None, opening, button("Try the synthetic example", example), None),
+            row(None, links, None),
+            spacing=16,
+        )
+        footnote = (
+            "Your records stay on this computer, and your file is never changed. "
+            f"Up to {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns."
+        )
+        super().__init__("", None, middle, None, _centred(footnote, "muted"))
+
+
+class ReadingPage(Card):
+    def __init__(self, cancel: Slot) -> None:
+        self.words = _centred("", "lead")
+        self.bar = ShareBar("Progress of reading")
+        self.bar.setFixedWidth(360)
+        self.cancel: QWidget = button("Cancel", cancel)
+        parts = (self.words, row(None, self.bar, None), row(None, self.cancel, None))
+        super().__init__("", None, column(*parts, spacing=16), None)
+
+
+def _centred(text: str, role: str) -> Label:
+    label = Label(text, role, wrap=True)
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return label

@@ -7,7 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from costscreen.api import load_mapping, save_mapping
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
-from costscreen.app.widgets import FormDialog, Grid, GridColumn, Label, button, row, size_window
+from costscreen.app.widgets import (
+    EditableTable,
+    FormDialog,
+    Label,
+    TableColumn,
+    button,
+    row,
+    size_window,
+)
 from costscreen.cohort.mapping import Mapping, Match
 from costscreen.cohort.presets import all_presets
 from costscreen.common.phrases import counted, listed
@@ -46,19 +54,19 @@ class PresetsDialog(FormDialog):
             for preset in all_presets()
             for item in preset.items
         }
-        self.grid: Grid[Column] = Grid(
+        self.grid: EditableTable[Column] = EditableTable(
             "Matches",
             [
-                GridColumn("Your column", lambda c: c.name),
-                GridColumn("Its answers", lambda c: ", ".join(c.levels[:8]) or c.kind, 24),
-                GridColumn(
+                TableColumn("Your column", lambda c: c.name),
+                TableColumn("Its answers", lambda c: ", ".join(c.levels[:8]) or c.kind, 24),
+                TableColumn(
                     "Item", self._item, edit=self._match, choices=lambda: [_NO_ITEM, *self._items]
                 ),
             ],
             key=lambda c: c.name,
             tone=lambda c: "" if fold(c.name) in self._matches else "muted",
         )
-        self.grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
+        self.grid.setSelectionMode(EditableTable.SelectionMode.SingleSelection)
         self._count = Label(role="muted")
         self.as_outcome = QCheckBox("Use the eFI as the outcome")
         self.as_outcome.setChecked(as_outcome)

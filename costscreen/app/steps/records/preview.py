@@ -22,11 +22,11 @@ _MOST_LETTERS = 300
 _WIDEST = 26
 
 
-class Preview(TableView):
+class RecordsPreview(TableView):
     column_chosen = Signal(str)
 
     def __init__(self) -> None:
-        self._model = _Model()
+        self._model = _RecordsModel()
         super().__init__(self._model, "Preview of the records")
         self._model.setParent(self)
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
@@ -82,7 +82,7 @@ class Preview(TableView):
             self.column_chosen.emit(self._model.records.columns[index.column()].name)
 
 
-class _Model(QAbstractTableModel):
+class _RecordsModel(QAbstractTableModel):
     records: Records | None = None
     shape = (0, 0)
 

@@ -25,14 +25,15 @@ from costscreen.app.widgets import (
     row,
     search_box,
 )
-from costscreen.app.widgets.banner import Tone
+from costscreen.app.widgets.layout import Tone
 from costscreen.app.widgets.questions import Questions
 from costscreen.cohort.people import evident_id_column
 from costscreen.common.doubts import OpenQuestions
-from costscreen.common.phrases import amount, capitalised, cost_words, counted, percent
+from costscreen.common.phrases import amount, capitalised, counted, percent
 from costscreen.common.progress import Progress, ProgressOnly
 from costscreen.records.plan import ImportPlan, Join, Source
 from costscreen.records.records import Records
+from costscreen.report.display import OWN_RECORDS, file_summary
 from costscreen.screens import Result
 from costscreen.screens.wording import result_words
 from costscreen.study.study import Study
@@ -41,7 +42,6 @@ _WARNINGS_SHOWN = 3
 _WIDEST_COLUMN = 300
 # As an export writes a column of whole numbers that has a blank in it.
 _WHOLE_WITH_DECIMALS = re.compile(r"\d+[.,]0")
-_OWN_RECORDS = "The test was designed on these records, so they say nothing about its accuracy."
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +208,7 @@ class FilePage(QWidget):
         if actions:
             self.banner.say(" ".join(notes), "warning", *actions)
         elif self._source is self._own_records:
-            self.banner.say(" ".join([_OWN_RECORDS, *notes]))
+            self.banner.say(" ".join([OWN_RECORDS, *notes]))
         else:
             self.banner.say(" ".join(notes), "warning")
         self._filter()
@@ -258,19 +258,8 @@ class FilePage(QWidget):
         self.export.setEnabled(screened is not None)
         self.own.setEnabled(self._own_records is not None)
         idle = "Choose a file with a row for each resident, or drop one here."
-        self.summary.setText("Screening…" if busy else _summary(screened) if screened else idle)
-
-
-def _summary(screened: Screened) -> str:
-    test = screened.test
-    order = (Result.POSITIVE, Result.NEGATIVE, Result.INCOMPLETE, Result.WAITING, Result.CHECK)
-    counts = "; ".join(
-        f"{screened.count(result):,} {result_words(test.target, result)}"
-        for result in order
-        if screened.count(result)
-    )
-    cost = cost_words(float(screened.results.cost.mean()), test.costs.unit)
-    return f"{screened.records.name}: {counts}. Mean cost {cost}."
+        summary = file_summary(screened) if screened else idle
+        self.summary.setText("Screening…" if busy else summary)
 
 
 def _listed(screened: Screened, id_column: str | None) -> _Listing:

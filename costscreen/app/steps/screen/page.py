@@ -12,6 +12,7 @@ from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.screen.file_page import FilePage
+from costscreen.app.steps.screen.personalising import PersonalisingDialog
 from costscreen.app.steps.screen.resident import ResidentPage
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.widgets import Picker, add_action, button, numbered
@@ -169,8 +170,6 @@ class ScreenStep(Step):
             self.banner.say("Design a test first, or open a saved one.", "note", design)
 
     def _try_personalising(self) -> None:
-        from costscreen.app.steps.screen.personalising import PersonalisingDialog
-
         session = self.session
         if session.cohort is None or session.loading:
             detail = "Choose the records, the outcome and the features, and let them load."

@@ -23,11 +23,10 @@ from costscreen.app.widgets.plot import Plot
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import Progress
 from costscreen.methods.icare import IcareOptions
+from costscreen.report.display import EXPERIMENT_PURPOSE, experiment_note, experiment_table
 from costscreen.validation.personalising import (
     APPROACHES,
     MEASURES,
-    SPLITS,
-    Comparison,
     Experiment,
     Verdict,
     judge,
@@ -35,15 +34,6 @@ from costscreen.validation.personalising import (
 )
 
 TITLE = "Does personalising help here?"
-_PURPOSE = (
-    "Everyone gets one more feature, whatever it costs: the same for all (Global) or their own "
-    "(iCARE). LW: the risk is locally weighted too."
-)
-_FOOTNOTE = (
-    f"{SPLITS} random 80/20 splits; bars are one standard deviation. P-values are one-sided and "
-    "Holm-adjusted, and allow for overlapping splits."
-)
-_HEADINGS = ("Features known", "Comparison", "Measure", "Gain", "95% interval", "p", "Better?")
 _SYMBOLS = ("s", "o", "d", "t1")
 
 
@@ -108,13 +98,13 @@ class PersonalisingDialog(QDialog):
         self._bar = ShareBar("Progress of the experiment")
         self.model = RowsModel(self)
         table = TableView(self.model, "Comparisons")
-        self.model.set_rows(_HEADINGS, ())
+        self.model.set_table(experiment_table(None))
         table.share_width()
         table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.paper = QCheckBox("Weight by 1 / distance, as in the paper")
         self._start_words = Label(role="muted", wrap=True)
         layout = column(
-            PageHeader(TITLE, _PURPOSE),
+            PageHeader(TITLE, EXPERIMENT_PURPOSE),
             self.banner,
             self._bar,
             (Card("", self.plot), 5),
@@ -141,8 +131,8 @@ class PersonalisingDialog(QDialog):
         self.runner.start(work, self._show, self.banner.show_error)
         self.verdict = None
         self.plot.show_experiment(None)
-        self.model.set_rows(_HEADINGS, ())
-        self._start_words.setText(_FOOTNOTE)
+        self.model.set_table(experiment_table(None))
+        self._start_words.setText(experiment_note(None))
         self.banner.say("Trying each approach on people it has not seen…")
         self._bar.reset()
         self._bar.show()
@@ -153,21 +143,5 @@ class PersonalisingDialog(QDialog):
         self.plot.show_experiment(experiment)
         words = f"{verdict.headline}\n{verdict.explanation}"
         self.banner.say(words, "good" if verdict.helps else "note")
-        rows = [_cells(each) for each in (*verdict.personalising, *verdict.local_weighting)]
-        self.model.set_rows(_HEADINGS, rows)
-        first = experiment.starts[0]
-        named = ", ".join(first[:3]) + f" and {len(first) - 3} more" * (len(first) > 3)
-        self._start_words.setText(f"Known at the first start: {named}. {_FOOTNOTE}")
-
-
-def _cells(comparison: Comparison) -> tuple[str, ...]:
-    gain, p_value = comparison.gain, comparison.p_value
-    return (
-        str(comparison.features_known),
-        f"{comparison.approach} against {comparison.against}",
-        comparison.measure,
-        f"{gain.value:+.3f}",
-        f"{gain.low:+.3f}, {gain.high:+.3f}",
-        "< 0.001" if p_value < 0.001 else f"{p_value:.3f}",
-        "Yes" if comparison.significant else "No evidence",
-    )
+        self.model.set_table(experiment_table(verdict))
+        self._start_words.setText(experiment_note(experiment))

@@ -1,7 +1,5 @@
 """One resident: answers on the left, and on the right where the test stands."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -9,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from costscreen.api import Consultation, Explanation, Screened, consult
 from costscreen.app.jobs import Runner
 from costscreen.app.steps.screen.form import AnswerForm, answer_text
-from costscreen.app.steps.screen.gauge import RiskGauge
+from costscreen.app.steps.screen.risk_charts import ContributionsPlot, RiskGauge
 from costscreen.app.widgets import (
     Banner,
     Card,
@@ -21,13 +19,11 @@ from costscreen.app.widgets import (
     row,
     shortened,
 )
-from costscreen.common.phrases import amount, capitalised, cost_words, counted, percent
+from costscreen.common.phrases import amount, capitalised, counted, percent
 from costscreen.records.column import Column
+from costscreen.report.display import UNLIKE_ANYONE, resident_standing
 from costscreen.screens import Result, ScreeningTest
 from costscreen.screens.wording import result_words
-
-if TYPE_CHECKING:
-    from costscreen.app.steps.screen.contributions import ContributionsPlot
 
 _NAMED_NEXT = 3
 _NO_RISK = "\u2013"
@@ -126,18 +122,12 @@ class ResidentPage(QWidget):
         has_risk = settled or (now.result == Result.WAITING and len(now.asked) > 0)
         self.risk.setText(percent(now.risk) if has_risk else _NO_RISK)
         self._risk_caption.setText("risk so far" if now.result == Result.WAITING else "risk")
-        self._gauge.show_risk(now.risk * has_risk, test.cutoff, settled)
-        spent = f"{counted(len(now.asked), 'item')}, {cost_words(now.cost, test.costs.unit)}"
+        self._gauge.show_risk(now.risk if has_risk else 0, test.cutoff, settled)
         if now.result == Result.WAITING:
             self.headline.setText(f"Collect next: {self._wanted_words(now)}")
-            so_far = np.isin(np.arange(len(test.features)), [*now.asked, *now.wanted])
-            extra = cost_words(float(test.costs.of(so_far)) - now.cost, test.costs.unit)
-            so_far_words = f" So far: {spent}." if len(now.asked) else ""
-            self.detail.setText(f"No result yet. Going on costs {extra}.{so_far_words}")
         else:
             self.headline.setText(capitalised(result_words(test.target, now.result)))
-            why = "Nothing more is needed." if settled else "Most answers could not be obtained."
-            self.detail.setText(f"{why} Used: {spent}.")
+        self.detail.setText(resident_standing(test, now))
         self._arrange()
         if now.explanation is not None:
             self._explain(now.explanation)
@@ -181,18 +171,13 @@ class ResidentPage(QWidget):
         self.ranked.set_rows(("Feature", "Importance", "Cost"), rows, numeric=(1, 2))
         self.ranking.stretch_column(0)
         if self.chart is None:
-            from costscreen.app.steps.screen.contributions import ContributionsPlot
-
             self.chart = ContributionsPlot()
             self._chart_card.body.addWidget(self.chart, 1)
         names = [
             _answer_words(*each) for each in zip(features, self.form.answers()[0], strict=True)
         ]
         self.chart.show_contributions(names, explanation.contributions)
-        unlike = (
-            "This resident is unlike anyone in the records. Check the answers, and be cautious."
-        )
-        self.warning.say(unlike if explanation.unlike_anyone else "", "warning")
+        self.warning.say(UNLIKE_ANYONE if explanation.unlike_anyone else "", "warning")
 
     def _answer_ranked(self, index: QModelIndex) -> None:
         if self.consultation and self.consultation.explanation:

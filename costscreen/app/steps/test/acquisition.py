@@ -14,7 +14,7 @@ from PySide6.QtGui import QResizeEvent
 from costscreen.api import Chosen
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.steps.test.panel import Panel
+from costscreen.app.steps.step import Panel
 from costscreen.app.theme import colours
 from costscreen.app.widgets import Card, Label, Picker, Placeholder, numbered, row, shortened
 from costscreen.app.widgets.plot import Plot

@@ -7,14 +7,14 @@ import pyqtgraph as pg
 
 from costscreen.api import Chosen
 from costscreen.app.session import Session
-from costscreen.app.steps.test.panel import Panel
+from costscreen.app.steps.step import Panel
 from costscreen.app.theme import colours
 from costscreen.app.widgets import Card, Label, RowsModel, TableView, column, row
 from costscreen.app.widgets.plot import Plot, show_percentages
-from costscreen.common.phrases import amount, percent
+from costscreen.common.phrases import amount
+from costscreen.report.display import PATHWAY_NOTE, cost_histogram, shares_by_round, stops_table
 from costscreen.validation.curve import Stop
 
-_MOST_BARS = 40
 _MOST_LABELLED_ROUNDS = 12
 # A smaller share has no room for its figure.
 _LEAST_LABELLED_SHARE = 0.07
@@ -28,8 +28,7 @@ class PathwayPanel(Panel):
         self.pathway, self.spread = PathwayPlot(), SpreadPlot()
         self.stops = RowsModel(self)
         self._table = TableView(self.stops, "Where people stop")
-        note = "The final test, given to these records. It shows effort, not accuracy."
-        left = Card("Where people stop", Label(note, "muted", wrap=True), (self.pathway, 1))
+        left = Card("Where people stop", Label(PATHWAY_NOTE, "muted", wrap=True), (self.pathway, 1))
         held_out = Label("Among the held-out people.", "muted")
         right = Card("What each person costs", held_out, (self.spread, 1))
         beside = column((right, 3), (self._table, 2), spacing=10)
@@ -40,18 +39,7 @@ class PathwayPanel(Panel):
         self.pathway.stops, self.spread.chosen = stops, chosen
         self.pathway.redraw()
         self.spread.redraw()
-        self.stops.set_rows(
-            ("Stop after", "Cleared", "Referred", "Incomplete", f"Cost ({chosen.words.unit})"),
-            [
-                (
-                    f"Round {stop.rounds}" if stop.rounds else "Nothing asked",
-                    *map(percent, (stop.negative, stop.positive, stop.incomplete)),
-                    amount(stop.mean_cost),
-                )
-                for stop in stops
-            ],
-            numeric=(1, 2, 3, 4),
-        )
+        self.stops.set_table(stops_table(stops, chosen.words.unit))
         self._table.share_width()
 
 
@@ -69,11 +57,7 @@ class PathwayPlot(Plot):
         panel.clear()
         if not stops:
             return
-        rounds = [stop.rounds for stop in stops]
-        first, last = min(1, rounds[0]), rounds[-1]
-        x = np.arange(first, last + 1)
-        cleared = np.bincount(rounds, [stop.negative for stop in stops]).cumsum()[x]
-        referred = np.bincount(rounds, [s.positive + s.incomplete for s in stops]).cumsum()[x]
+        x, cleared, referred = shares_by_round(stops)
         layers = (
             ("Cleared so far", 0 * cleared, cleared, theme.negative, theme.on_accent),
             ("Still being asked", cleared, 1 - referred, theme.border, theme.text),
@@ -94,7 +78,7 @@ class PathwayPlot(Plot):
         panel.getAxis("bottom").setTicks([[(each, str(each)) for each in labelled]])
         panel.setLabel("bottom", "After round")
         spare = 0.6 + max(0, 3 - len(x)) / 2
-        panel.setRange(xRange=(first - spare, last + spare), yRange=(0, 1.03), padding=0)
+        panel.setRange(xRange=(x[0] - spare, x[-1] + spare), yRange=(0, 1.03), padding=0)
 
 
 class SpreadPlot(Plot):
@@ -108,15 +92,7 @@ class SpreadPlot(Plot):
         if self.chosen is None:
             return
         panel, theme, choice = self._panel, colours(), self.chosen.choice
-        stops = [
-            (s.mean_cost, s.negative + s.positive + s.incomplete) for s in choice.point.pathway
-        ]
-        costs, weights = np.array(stops or [(choice.figures.mean_cost.value, 1.0)]).T
-        highest = float(costs.max()) or 1.0
-        # Bars are centred on whole costs where there are few enough of them.
-        whole = np.allclose(costs, costs.round())
-        width = np.ceil(highest / _MOST_BARS) if whole else highest / _MOST_BARS
-        shares = np.bincount(np.floor(costs / width + 0.5).astype(int), weights) / weights.sum()
+        width, shares = cost_histogram(choice)
         panel.clear()
         x = width * np.arange(len(shares))
         panel.addItem(
@@ -134,4 +110,4 @@ class SpreadPlot(Plot):
             )
         )
         panel.setLabel("bottom", html.escape(f"Cost ({self.chosen.words.unit})"))
-        panel.setRange(xRange=(-width, highest + width), yRange=(0, 1.12 * shares.max()), padding=0)
+        panel.setRange(xRange=(-width, x[-1] + width), yRange=(0, 1.12 * shares.max()), padding=0)

@@ -33,8 +33,8 @@ _Flag = Qt.ItemFlag
 
 
 @dataclass(frozen=True)
-class GridColumn(Generic[R]):
-    """A column of a Grid whose rows are of type R."""
+class TableColumn(Generic[R]):
+    """A column of an EditableTable whose rows are of type R."""
 
     heading: str
     text: Callable[[R], str]
@@ -50,7 +50,7 @@ class GridColumn(Generic[R]):
     tick: Callable[[list[R], bool], object] | None = None
 
 
-class Grid(TableView, Generic[R]):
+class EditableTable(TableView, Generic[R]):
     """A long one has its `search` put above it. `tone` names the theme's colour for a row."""
 
     selection_changed = Signal()
@@ -58,14 +58,14 @@ class Grid(TableView, Generic[R]):
     def __init__(
         self,
         name: str,
-        fields: Sequence[GridColumn[R]],
+        fields: Sequence[TableColumn[R]],
         key: Callable[[R], Hashable],
         tone: Callable[[R], str] = lambda row: "",
     ) -> None:
         self.fields, self.tone, self._key = fields, tone, key
         self.rows: list[R] = []
         self._all: Sequence[R] = ()
-        self._model = _Model(self)
+        self._model = _EditableModel(self)
         super().__init__(self._model, name)
         self._model.setParent(self)
         self.setItemDelegate(_Editors(self))
@@ -151,8 +151,8 @@ class Grid(TableView, Generic[R]):
         return all(word in text for word in words)
 
 
-class _Model(QAbstractTableModel):
-    def __init__(self, grid: Grid[Any]) -> None:
+class _EditableModel(QAbstractTableModel):
+    def __init__(self, grid: EditableTable[Any]) -> None:
         super().__init__()
         self._grid = grid
 
@@ -199,14 +199,14 @@ class _Model(QAbstractTableModel):
         return field.heading if role == _Role.DisplayRole else _alignment(field, role)
 
 
-def _alignment(field: GridColumn[Any], role: int) -> Any:
+def _alignment(field: TableColumn[Any], role: int) -> Any:
     if role == _Role.TextAlignmentRole and field.numeric:
         return RIGHT
     return None
 
 
 class _Editors(QStyledItemDelegate):
-    def __init__(self, grid: Grid[Any]) -> None:
+    def __init__(self, grid: EditableTable[Any]) -> None:
         super().__init__(grid)
         self._grid = grid
 

@@ -1,37 +1,47 @@
-"""The selected columns' coding, to edit, and the summary of the first."""
+"""The columns' coding: a table of them all, and a panel that edits and sums up those selected."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.jobs import Follower
 from costscreen.app.steps.records.answers_dialog import AnswersDialog
 from costscreen.app.steps.records.inspection import Inspection
 from costscreen.app.steps.records.plan_editor import PlanEditor
-from costscreen.app.steps.records.summary_bars import SummaryBars
+from costscreen.app.theme import colours
 from costscreen.app.widgets import (
     Card,
+    EditableTable,
     Label,
     Picker,
+    TableColumn,
     TextField,
     button,
     column,
     form,
+    plain_tip,
     row,
     scrolling,
 )
+from costscreen.app.widgets.table import LEFT, RIGHT
 from costscreen.cohort.cohort import Cohort
-from costscreen.cohort.summary import ColumnSummary, summarise_column
+from costscreen.cohort.summary import Bar, ColumnSummary, summarise_column
 from costscreen.common.phrases import counted, number_text, whole_percent
 from costscreen.records.column import Column, Kind
+from costscreen.records.records import Records
 from costscreen.study.edits import plan as edits
+from costscreen.study.edits.plan import KINDS
 
 _UNUSED = {
     "identifier": "Identifiers are never used as features.",
     "date": "Dates are not used as features, but can give an age or the latest appraisal.",
 }
+_MOST_BARS = 30
+_KIND_NAMED = {word: kind for kind, word in KINDS.items()}
 
 
 class ColumnPanel(Card):
@@ -164,7 +174,9 @@ class ColumnPanel(Card):
 
     def _show_summary(self, shown: Column, cohort: Cohort | None, summary: ColumnSummary) -> None:
         blank = whole_percent(summary.blank.rows / summary.rows)
-        rows = f"{summary.rows:,} rows" + " with an outcome" * (cohort is not None)
+        rows = counted(summary.rows, "row")
+        if cohort is not None:
+            rows += " with an outcome"
         lines = [f"{rows}: {counted(summary.distinct, 'different value')}, {blank} blank."]
         if summary.quartiles:
             low, first, median, third, high = (f"{each:,.6g}" for each in summary.quartiles)
@@ -177,3 +189,122 @@ class ColumnPanel(Card):
             )
         self.facts.setText(" ".join([*lines, _UNUSED.get(shown.kind, "")]).strip())
         self.bars.show_summary(summary, cohort.target.positive_name if cohort else "")
+
+
+class SummaryBars(QWidget):
+    """A column's answers as bars, split by the outcome where there is one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Distribution")
+        self.bars: list[Bar] = []
+        self._positive_name = ""
+
+    def show_summary(self, summary: ColumnSummary | None, positive_name: str = "") -> None:
+        self.bars, self._positive_name = [], positive_name
+        if summary and summary.bars:
+            rest = summary.bars[_MOST_BARS:]
+            cases = sum(bar.positive or 0 for bar in rest) if positive_name else None
+            others = Bar(counted(len(rest), "other answer"), sum(bar.rows for bar in rest), cases)
+            extra = (bar for bar in (others, summary.blank) if bar.rows)
+            self.bars = [*summary.bars[:_MOST_BARS], *extra]
+        words = "\n".join(_bar_words(bar, positive_name) for bar in self.bars)
+        self.setAccessibleDescription(words)
+        self.setToolTip(plain_tip(words))
+        self.setFixedHeight((len(self.bars) + 1) * self._line if self.bars else 0)
+        self.update()
+
+    @property
+    def _line(self) -> int:
+        return self.fontMetrics().height() + 4
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.bars:
+            return
+        theme, metrics, line, width = colours(), self.fontMetrics(), self._line, self.width()
+        most = max(max(bar.rows for bar in self.bars), 1)
+        shares = metrics.horizontalAdvance("positive") + 10 if self._positive_name else 0
+        counts = max(metrics.horizontalAdvance(text) for text in (f"{most:,}", "rows")) + 8
+        longest = max(metrics.horizontalAdvance(bar.label) for bar in self.bars) + 10
+        labels = min(longest, int((width - shares - counts) * 0.68))
+        room = width - labels - counts - shares
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(QRectF(0, 0, width - shares, line), RIGHT, "rows")
+            if shares:
+                painter.setPen(QColor(theme.positive))
+                fits = len(self._positive_name) <= len("positive")
+                heading = self._positive_name if fits else "positive"
+                painter.drawText(QRectF(0, 0, width, line), RIGHT, heading)
+            painter.setPen(QColor(theme.text))
+            for at, bar in enumerate(self.bars, 1):
+                top = at * line
+                label = metrics.elidedText(bar.label, Qt.TextElideMode.ElideRight, labels - 6)
+                painter.drawText(QRectF(0, top, labels, line), LEFT, label)
+                for rows, colour in ((bar.rows, theme.negative), (bar.positive, theme.positive)):
+                    if rows:
+                        area = QRectF(labels, top + 4, max(room * rows / most, 1), line - 8)
+                        painter.fillRect(area, QColor(colour))
+                painter.drawText(QRectF(0, top, width - shares, line), RIGHT, f"{bar.rows:,}")
+                painter.drawText(QRectF(0, top, width, line), RIGHT, _share(bar))
+
+
+class ColumnsTab(QWidget):
+    """A row for each column, so that many can be changed at once."""
+
+    def __init__(self, panel: ColumnPanel) -> None:
+        super().__init__()
+        self._shown: tuple[Records, Inspection | None] | None = None
+        self._blank: dict[str, float] = {}
+        self._bad: dict[str, int] = {}
+        self.grid: EditableTable[Column] = EditableTable(
+            "Columns",
+            [
+                TableColumn("Column", lambda c: c.name),
+                TableColumn("Label", lambda c: c.label, edit=panel.set_label),
+                TableColumn(
+                    "Type",
+                    lambda c: KINDS[c.kind],
+                    11,
+                    edit=lambda columns, word: panel.set_kind(columns, _KIND_NAMED[word]),
+                    choices=lambda: list(_KIND_NAMED),
+                ),
+                TableColumn("Answers", self._answers),
+                TableColumn("Blank", self._blank_share, 6, numeric=True),
+            ],
+            key=lambda c: c.name,
+            tone=self._tone,
+        )
+        self.grid.selection_changed.connect(
+            lambda: panel.choose([c.name for c in self.grid.selected])
+        )
+        hint = Label("Select several columns to change them together.", "muted")
+        self.setLayout(column(row(self.grid.search, None, hint), (self.grid, 1)))
+
+    def show_records(self, records: Records, found: Inspection | None) -> None:
+        if self._shown != (records, found):
+            self._shown = records, found
+            self._blank, self._bad = (found.blank, found.bad) if found else ({}, {})
+            self.grid.show_rows(records.columns)
+
+    def _answers(self, shown: Column) -> str:
+        if bad := self._bad.get(shown.name):
+            return counted(bad, "bad cell")
+        return (" < " if shown.kind == "ordered" else " · ").join(shown.levels[:12])
+
+    def _blank_share(self, shown: Column) -> str:
+        return whole_percent(share) if (share := self._blank.get(shown.name)) else ""
+
+    def _tone(self, shown: Column) -> str:
+        if shown.name in self._bad:
+            return "error"
+        return "muted" if shown.kind in ("identifier", "date") else ""
+
+
+def _bar_words(bar: Bar, positive_name: str) -> str:
+    words, share = f"{bar.label}: {bar.rows:,}", _share(bar)
+    return f"{words}, {share} {positive_name}" if share else words
+
+
+def _share(bar: Bar) -> str:
+    return whole_percent(bar.positive / bar.rows) if bar.rows and bar.positive is not None else ""

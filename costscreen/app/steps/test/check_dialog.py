@@ -9,7 +9,7 @@ from costscreen.api import Checked, SavedScreen, check, load_records, load_saved
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.steps.test.evidence.view import SectionsView
+from costscreen.app.steps.test.sections import SectionsView
 from costscreen.app.widgets import (
     Banner,
     Label,

@@ -1,6 +1,6 @@
 """Import NHANES: a folder, what to find, and which variables may be asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,27 +21,32 @@ from PySide6.QtWidgets import (
 from costscreen.api import NhanesFiles, import_nhanes, open_survey
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
-from costscreen.app.nhanes.browser import VariableBrowser
 from costscreen.app.widgets import (
     Banner,
     Card,
     Label,
+    RowsModel,
     ShareBar,
+    TableView,
     button,
     clear,
     column,
+    plain_tip,
     row,
+    search_box,
     size_window,
 )
+from costscreen.app.widgets.table import Index
 from costscreen.common.errors import InputError
 from costscreen.common.overwriting import check_new
 from costscreen.records.nhanes.facts import tasks
-from costscreen.records.nhanes.folder import Survey
+from costscreen.records.nhanes.folder import Survey, Variable
 from costscreen.records.nhanes.request import Request
 from costscreen.study.study import Inputs
 
 _RULES = {"positive": "the answer is", "above": "above", "below": "below"}
 _OWN_LIST, _AUTOMATIC, _TICKED = "The task's own list", "Automatic", "Those that I tick"
+_HEADINGS = ("Variable", "Label", "Category", "Cycles")
 
 
 class NhanesDialog(QDialog):
@@ -198,7 +203,8 @@ class NhanesDialog(QDialog):
     def _follow_task(self) -> None:
         """Another task's list could hold this one's outcome, so the ticks start afresh."""
         self.features.clear()
-        self.features.addItems([_OWN_LIST] * bool(self.task.currentData()) + [_AUTOMATIC, _TICKED])
+        own_list = [_OWN_LIST] if self.task.currentData() else []
+        self.features.addItems([*own_list, _AUTOMATIC, _TICKED])
 
     def _follow_ticks(self) -> None:
         self.features.setCurrentText(_TICKED)
@@ -226,3 +232,88 @@ class NhanesDialog(QDialog):
         )
         self.accept()
         self.imported.emit(inputs)
+
+
+class _Ticks(RowsModel):
+    edited = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.ticked: set[str] = set()
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags if index.column() else flags | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        name, label, *_ = self.rows[index.row()]
+        if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0:
+            return Qt.CheckState.Checked if name in self.ticked else Qt.CheckState.Unchecked
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(label)
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        self.ticked ^= {self.rows[index.row()][0]}
+        self.dataChanged.emit(index, index)
+        self.edited.emit()
+        return True
+
+
+class VariableBrowser(QWidget):
+    """The survey's variables, to search by label and to tick."""
+
+    # Another row is the current one.
+    changed = Signal()
+    ticked_by_hand = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._all: list[Variable] = []
+        self._shown: list[Variable] = []
+        self._model = _Ticks(self)
+        self.search = search_box("Search the variables", "Search by label or name")
+        self.table = TableView(self._model, "Variables")
+        self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self._count = Label(role="muted")
+        self.setProperty("role", "clear")
+        self.setLayout(column(self.search, (self.table, 1), self._count))
+        self.search.textChanged.connect(self._filter)
+        self.table.selectionModel().currentRowChanged.connect(self.changed)
+        self._model.edited.connect(self.ticked_by_hand)
+        self._model.edited.connect(self._recount)
+
+    @property
+    def current(self) -> Variable | None:
+        index = self.table.currentIndex()
+        return self._shown[index.row()] if index.isValid() else None
+
+    @property
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self._all if each.name in self._model.ticked)
+
+    def tick(self, names: Iterable[str]) -> None:
+        """These and no others."""
+        self._model.ticked = set(names)
+        self.table.viewport().update()
+        self._recount()
+
+    def show_variables(self, variables: list[Variable]) -> None:
+        # Those with a name of ours are the likeliest to be wanted.
+        self._all = sorted(variables, key=lambda each: not each.measure.label)
+        self._filter()
+        self.table.horizontalHeader().setResizeContentsPrecision(100)
+        self.table.resizeColumnsToContents()
+        self.table.stretch_column(1)
+
+    def _filter(self) -> None:
+        self._shown = [each for each in self._all if each.mentions(self.search.text())]
+        rows = [(v.name, v.label, v.category, str(len(v.cycles))) for v in self._shown]
+        self._model.set_rows(_HEADINGS, rows, numeric=(3,))
+        self._recount()
+        self.changed.emit()
+
+    def _recount(self) -> None:
+        counts = f"{len(self._shown):,} of {len(self._all):,} shown, {len(self.ticked):,} ticked"
+        self._count.setText(counts if self._all else "")

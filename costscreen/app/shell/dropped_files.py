@@ -1,38 +1,48 @@
 """Files that are dropped on the window or named at start-up, each given to the step it suits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from costscreen.api import read_table
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
+from costscreen.app.session import Session
+from costscreen.app.shell.document import Document
+from costscreen.app.steps.step import Step
 from costscreen.common.errors import InputError
 from costscreen.records.plan import Source
 from costscreen.study.study import STUDY_SUFFIX
-
-if TYPE_CHECKING:
-    from costscreen.app.shell.workspace import Workspace
 
 # Anything larger is records, and is not read twice to find that out.
 _MOST_SHEET_BYTES = 1_000_000
 
 
-class Dropping(QObject):
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(workspace)
-        self._workspace = workspace
+class DroppedFiles(QObject):
+    """`on_show` gives the page that is in view."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        document: Document,
+        steps: Sequence[Step],
+        on_show: Callable[[], QWidget],
+    ) -> None:
+        super().__init__(parent)
+        self._window, self._session, self._document = parent, session, document
+        self._steps, self._on_show = steps, on_show
         self._runner = Runner(self)
         # A cost sheet waits here until the records that came with it are in.
         self._sheet: Path | None = None
-        workspace.session.changed.connect(self._open_sheet)
+        session.changed.connect(self._open_sheet)
 
     def open(self, files: Sequence[Path]) -> None:
         if studies := [path for path in files if path.suffix.lower() == STUDY_SUFFIX]:
-            self._workspace.document.open(studies[0])
+            self._document.open(studies[0])
         elif files:
             self._runner.start(lambda _: _sorted(files), self._open_sorted, self._tell)
 
@@ -50,9 +60,8 @@ class Dropping(QObject):
         self._open_sheet()
 
     def _open_other(self, path: Path) -> None:
-        workspace = self._workspace
         # The step on show has first refusal. Records are never taken for a cost sheet.
-        steps = sorted(workspace.steps, key=lambda step: step is not workspace.step)
+        steps = sorted(self._steps, key=lambda step: step is not self._on_show())
         taker = next((s for s in steps if s.title != "Costs" and s.takes_file(path)), None)
         if taker is None:
             self._tell(
@@ -60,20 +69,24 @@ class Dropping(QObject):
                 "or CSV, or a saved study."
             )
         else:
-            workspace.show_titled(taker.title).open_file(path)
+            self._give(taker, path)
 
     def _open_sheet(self) -> None:
-        session = self._workspace.session
+        session = self._session
         if self._sheet is None or session.reading:
             return
         sheet, self._sheet = self._sheet, None
         if session.records is None:
             self._tell(f"{sheet.name} is a cost sheet. Open the records that it prices first.")
         else:
-            self._workspace.show_titled("Costs").open_file(sheet)
+            self._give(next(step for step in self._steps if step.title == "Costs"), sheet)
+
+    def _give(self, step: Step, path: Path) -> None:
+        self._session.step_wanted.emit(step.title)
+        step.open_file(path)
 
     def _tell(self, message: str) -> None:
-        dialogs.tell(self._workspace, message)
+        dialogs.tell(self._window, message)
 
 
 def _sorted(files: Sequence[Path]) -> tuple[list[Path], list[Path]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from costscreen.app.steps.test.evidence.chart import ChartPlot
+from costscreen.app.steps.test.charts import ChartPlot
 from costscreen.app.widgets import (
     Card,
     Label,
@@ -60,7 +60,8 @@ class SectionsView(QWidget):
                     self._cards.addWidget(card)
                 beside = None
             else:
-                words = Label(block.text, "muted" * block.note, wrap=True, selectable=True)
+                role = "muted" if block.note else ""
+                words = Label(block.text, role, wrap=True, selectable=True)
                 # Above the gap that ends each card.
                 card.body.insertWidget(card.body.count() - 1, words)
 
@@ -84,7 +85,7 @@ class _Table(TableView):
     def __init__(self, table: TextTable) -> None:
         super().__init__(name=table.title)
         model, rows = RowsModel(self), self.verticalHeader()
-        model.set_rows(table.headings, table.rows, table.figures)
+        model.set_table(table)
         self.setModel(model)
         measure = self.fontMetrics().horizontalAdvance
         self.needs = [
@@ -103,6 +104,6 @@ class _Table(TableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        spare = max(0, self.viewport().width() - sum(self.needs)) * self._ends_in_figures
+        spare = max(0, self.viewport().width() - sum(self.needs)) if self._ends_in_figures else 0
         for at, need in enumerate(self.needs[:-1]):
             self.setColumnWidth(at, need + spare // len(self.needs))

@@ -1,20 +1,59 @@
-"""Which answers raised or lowered a resident's risk: SHAP values as bars."""
+"""A resident's risk, drawn: against the cut-off, and as the answers that moved it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
 from costscreen.app.widgets.plot import Plot
+from costscreen.common.phrases import percent
 from costscreen.common.types import Floats
 
+_THICKNESS = 10
 _MOST_BARS = 7
 _NAME_WIDTH = 230
 
 
+class RiskGauge(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._risk, self._cutoff, self._settled = 0.0, 0.5, False
+        self.setFixedHeight(_THICKNESS + 10 + self.fontMetrics().height())
+        self.setAccessibleName("Risk against the cut-off")
+
+    def show_risk(self, risk: float, cutoff: float, settled: bool) -> None:
+        self._risk, self._cutoff, self._settled = risk, cutoff, settled
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, width = colours(), self.width()
+        side = theme.positive if self._risk >= self._cutoff else theme.negative
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for share, colour in (
+                (1, theme.border),
+                (self._risk, side if self._settled else theme.muted),
+            ):
+                painter.setBrush(QColor(colour))
+                painter.drawRoundedRect(QRectF(0, 4, width * share, _THICKNESS), 4, 4)
+            x = width * self._cutoff
+            painter.setPen(QPen(QColor(theme.text), 2))
+            painter.drawLine(QPointF(x, 1), QPointF(x, _THICKNESS + 7))
+            caption = f"Cut-off {percent(self._cutoff)}"
+            room = self.fontMetrics().horizontalAdvance(caption)
+            painter.setPen(QColor(theme.muted))
+            left = min(max(x - room / 2, 0), width - room)
+            painter.drawText(QPointF(left, _THICKNESS + 9 + self.fontMetrics().ascent()), caption)
+
+
 class ContributionsPlot(Plot):
+    """SHAP values as bars."""
+
     def __init__(self) -> None:
         super().__init__("What moved the risk")
         self.bars: list[tuple[str, float]] = []

@@ -10,8 +10,8 @@ from costscreen.api import Chosen
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.design.runs import run_choices
-from costscreen.app.steps.test.evidence.view import SectionsView
-from costscreen.app.steps.test.panel import Panel
+from costscreen.app.steps.step import Panel
+from costscreen.app.steps.test.sections import SectionsView
 from costscreen.app.widgets import Banner, Label, Picker, column, numbered, row
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import cost_words
@@ -109,6 +109,6 @@ def _name(curve: Curve, point: Point) -> str:
 
 def _chosen(study: Study) -> Entrant:
     if (choice := study.choice()) is None:
-        raise InputError(f"Run {study.shown + 1} has no chosen test. Pick one of its points.")
+        raise InputError(f"Run {study.shown + 1} has no chosen test. Pick one from its curves.")
     name = f"Run {study.shown + 1}, {_name(choice.curve, choice.point)}"
     return Entrant.chosen(name, study.runs[study.shown].run, choice)
