@@ -19,10 +19,10 @@ from benchmarks.support import (
     run_parts,
 )
 from costscreen.cohort import Cohort
-from costscreen.methods.acquirers.episodes import Game
-from costscreen.methods.acquirers.inputs import draw_blueprint
+from costscreen.methods.acquirers.inputs import build_blueprint
 from costscreen.methods.acquirers.layers import Layers, first_weights, use_one_thread
 from costscreen.methods.acquirers.predictor import Predictor, Rows
+from costscreen.methods.acquirers.q_learning import Environment
 from costscreen.methods.method import Task
 from costscreen.validation import MethodChoice, Settings
 from costscreen.validation.folds import Folds
@@ -82,10 +82,10 @@ def accuracy(task: str) -> None:
 def episodes() -> None:
     """The same game, played in a batch and played one episode at a time."""
     cohort, rng = load_task("diabetes"), np.random.default_rng(0)
-    blueprint = draw_blueprint("opportunistic", Task(cohort, ()))
+    blueprint = build_blueprint("opportunistic", Task(cohort, ()))
     layout = blueprint.predictor_layout | blueprint.q_layout
     layers = Layers(layout, first_weights(layout, set(), rng))
-    game = Game(Predictor(blueprint), layers, Rows(blueprint, cohort))
+    game = Environment(Predictor(blueprint), layers, Rows(blueprint, cohort))
 
     def episodes_a_second(at_once: int, times: int) -> float:
         game.play(layers, at_once, 0.3, rng)

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from costscreen.methods.distilling.to_flowchart import distil_to_flowchart
-from costscreen.methods.distilling.to_staged import distil_to_staged
+from costscreen.methods.distilling import distil_to_flowchart, distil_to_staged
 from costscreen.methods.method import Method, Task
 from costscreen.methods.staged.score_card import to_score_cards
 from costscreen.screens import ScreeningTest

@@ -6,21 +6,20 @@ import numpy as np
 
 from costscreen.common.progress import Progress, part_of
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.methods.method import Preview, Task
+from costscreen.methods.method import INNER_FOLDS, Preview, Task
 from costscreen.methods.training import (
     deficit_directions,
     equal_deficits,
     graded_outcome,
     search_rows,
 )
-from costscreen.methods.tree_nodes import flowchart_nodes
 from costscreen.models.calibration import Calibration, calibrate
 from costscreen.models.encoding import Style, learn_encoding, significant
 from costscreen.models.linear import LinearSubsets
 from costscreen.models.ordering import ForwardSelection, greedy_order
 from costscreen.models.terms import Term
 from costscreen.models.tree import BinnedTerms, Tree, TreeSubsets
-from costscreen.screens import Flowchart, Known, Screen, ScreeningTest, Stage, StagedScore
+from costscreen.screens import Flowchart, Known, Node, Screen, ScreeningTest, Stage, StagedScore
 from costscreen.stats.logit import logit
 from costscreen.stats.metrics import two_by_two
 
@@ -29,7 +28,6 @@ CLASSIFIERS = {
     "svm": "Support vector machine",
     "tree": "Decision tree",
 }
-_INNER_FOLDS = 3
 _SEARCH_ROWS = 8000
 
 
@@ -58,7 +56,7 @@ class FixedLists:
         )
         graded = graded and classifier != "svm"
         self._target = graded_outcome(cohort) if graded else cohort.positive.astype(float)
-        self._fold = task.inner_folds(_INNER_FOLDS)
+        self._fold = task.inner_folds(INNER_FOLDS)
         most = round(_SEARCH_ROWS * task.effort)
         self._rows, self._weights = search_rows(cohort, most, task.random())
         self._search_target = self._target[self._rows]
@@ -111,8 +109,9 @@ class FixedLists:
             task, cohort = self._task, self._task.cohort
             columns = self._encoding.columns_of(features)
             scores = self._final.out_of_fold(columns)
-            # With no feature, scores differ between folds only by each fold's prevalence.
-            scores *= len(columns) > 1
+            if len(columns) == 1:
+                # With no feature, scores differ between folds only by each fold's prevalence.
+                scores[:] = 0.0
             calibration = calibrate(scores, cohort.positive, cohort.weights)
             screen = self._screen(features, columns, calibration)
             risks = screen.risk(Known(cohort.values, np.ones(cohort.values.shape, bool)))
@@ -131,7 +130,7 @@ class FixedLists:
         terms: tuple[Term, ...] = tuple(self._encoding.terms[position] for position in kept)
         stage = Stage(
             items=tuple(np.flatnonzero(features).tolist()),
-            intercept=significant(intercept, 6) * (len(columns) > 1),
+            intercept=significant(intercept, 6) if len(columns) > 1 else 0.0,
             weights=tuple(significant(weight, 5) for weight in weights[kept]),
             calibration=calibration,
         )
@@ -181,3 +180,17 @@ class FixedLists:
             return TreeSubsets(bins, self._binned.sizes, target, weights, fold)
         matrix = self._encoding.matrix(self._task.cohort.values[rows])
         return LinearSubsets(matrix, target, weights, fold, hinge=self._classifier == "svm")
+
+
+def flowchart_nodes(tree: Tree, binned: BinnedTerms, calibration: Calibration) -> tuple[Node, ...]:
+    """A fitted tree as the nodes of a flowchart."""
+    reached, nodes = [0], []
+    for heap in reached:
+        risk = float(calibration.risk(tree.score[heap]))
+        if tree.column[heap] < 0:
+            nodes.append(Node(risk))
+        else:
+            question = binned.question(tree.column[heap], tree.first_yes[heap])
+            nodes.append(Node(risk, question, yes=len(reached) + 1, no=len(reached)))
+            reached += [2 * heap + 1, 2 * heap + 2]
+    return tuple(nodes)

@@ -14,13 +14,14 @@ from costscreen.screens import Screen, ScreeningTest
 from costscreen.stats.cutoffs import between_observed, choose_cutoff, sensitivity_aim
 from costscreen.stats.folds import stratified_folds
 
+INNER_FOLDS = 3
 # Set by simulation, so that a tree keeps a minimum sensitivity as often as a score does.
 _TREE_CLEARS = 0.95
 
 
 @dataclass(frozen=True)
 class Preview:
-    """A provisional point to show while a run goes on. It can be neither chosen nor exported."""
+    """Provisional figures to show while a run goes on. They can be neither chosen nor exported."""
 
     mean_cost: float
     sensitivity: float

@@ -54,7 +54,8 @@ def parse_options(method: str, options: type[T], given: Mapping[str, OptionValue
         except msgspec.ValidationError:
             valid = False
         if not valid:
-            raise InputError(f"{method}.{name} cannot be '{value}'. Give {_allowed(about)}.")
+            allowed = _allowed(types[name], about)
+            raise InputError(f"{method}.{name} cannot be '{value}'. Give {allowed}.")
     return options(**values)
 
 
@@ -66,9 +67,15 @@ def _within(value: Any, about: OptionHelp) -> bool:
     return (about.low is None or value >= about.low) and (about.high is None or value <= about.high)
 
 
-def _allowed(about: OptionHelp) -> str:
+def _allowed(kind: object, about: OptionHelp) -> str:
     if about.choices is not None:
         return "one of " + ", ".join(about.choices)
-    if about.low is None:
+    if kind is bool:
         return "true or false"
-    return f"a number from {about.low:g}" + ("" if about.high is None else f" to {about.high:g}")
+    if kind is str:
+        return "text"
+    number = "a whole number" if kind is int else "a number"
+    if about.low is None:
+        return number if about.high is None else f"{number} up to {about.high:.15g}"
+    upper = "" if about.high is None else f" to {about.high:.15g}"
+    return f"{number} from {about.low:.15g}{upper}"

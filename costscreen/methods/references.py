@@ -34,6 +34,11 @@ def tests_of_lists(task: Task, lists: FixedLists, sets: list[Flags]) -> list[Scr
     return tests
 
 
+def tests_in_order(task: Task, lists: FixedLists, order: list[int]) -> list[ScreeningTest]:
+    """For each budget: what is free or required, then as much of the order as fits."""
+    return tests_of_lists(task, lists, lists_within_budgets(task, free_and_required(task), order))
+
+
 def free_and_required(task: Task) -> Flags:
     return task.cohort.costs.free | task.cohort.costs.required
 
@@ -58,20 +63,23 @@ def _all_features(task: Task, options: NoOptions) -> list[ScreeningTest]:
 
 
 def _cheapest_first(task: Task, options: NoOptions) -> list[ScreeningTest]:
-    costs, start = task.cohort.costs, free_and_required(task)
-    chosen, order = start.copy(), []
+    costs, chosen, order = task.cohort.costs, free_and_required(task), []
     while not chosen.all():
         order.append(int(np.where(chosen, np.inf, costs.of_next(chosen)).argmin()))
         chosen[order[-1]] = True
-    return tests_of_lists(
-        task, FixedLists(task, style="curve"), lists_within_budgets(task, start, order)
-    )
+    return tests_in_order(task, FixedLists(task, style="curve"), order)
 
 
 def _greedy(task: Task, options: NoOptions) -> list[ScreeningTest]:
     lists, start = FixedLists(task, style="curve"), free_and_required(task)
     order = lists.greedy_order(start, part_of(task.progress, 0, 0.3))
-    return tests_of_lists(task, lists, lists_within_budgets(task, start, order))
+    return tests_in_order(task, lists, order)
+
+
+def _random_order(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    """Each fold has its own seed, so a curve is the average of several orders."""
+    order = task.random().permutation(np.flatnonzero(~free_and_required(task))).tolist()
+    return tests_in_order(task, FixedLists(task, style="curve"), order)
 
 
 FREE_ONLY = Method(
@@ -106,4 +114,12 @@ GREEDY = Method(
     _greedy,
     reference=True,
     work=0.15,
+)
+RANDOM_ORDER = Method(
+    "random",
+    "Random order",
+    "A fixed list filled with features in a random order.",
+    _random_order,
+    reference=True,
+    work=0.1,
 )

@@ -5,10 +5,15 @@ from costscreen.methods.acquirers import EXHAUSTIVE, FACT, OPPORTUNISTIC, REINFO
 from costscreen.methods.genetic import GENETIC
 from costscreen.methods.icare import EGUIDED, FORWARD, GLOBAL_SHAP, ICARE, LASSO
 from costscreen.methods.method import Method
-from costscreen.methods.random_order import RANDOM_ORDER
-from costscreen.methods.references import ALL_FEATURES, CHEAPEST_FIRST, FREE_ONLY, GREEDY
+from costscreen.methods.references import (
+    ALL_FEATURES,
+    CHEAPEST_FIRST,
+    FREE_ONLY,
+    GREEDY,
+    RANDOM_ORDER,
+)
 from costscreen.methods.staged import STAGED
-from costscreen.methods.staged.counting import COUNT_DEFICITS
+from costscreen.methods.staged.index_count import COUNT_DEFICITS
 
 _ALL = (
     GENETIC,

@@ -67,8 +67,10 @@ def deficit_directions(cohort: Cohort, encoding: Encoding) -> Floats:
 
 def equal_deficits(cohort: Cohort, encoding: Encoding) -> Floats:
     """`deficit_directions` for the yes/no deficits of an index, which all count the same."""
+    if cohort.index_above is None:
+        return np.zeros(1 + len(encoding.terms))
     plain = [cohort.features[term.feature].kind == "yes_no" for term in encoding.terms]
-    return deficit_directions(cohort, encoding) * [0, *plain] * (cohort.index_above is not None)
+    return deficit_directions(cohort, encoding) * [0, *plain]
 
 
 def _direction(worth: Floats | Flags, scores: Floats) -> float:

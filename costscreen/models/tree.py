@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from costscreen.common.types import Floats, Ints
+from costscreen.models.encoding import significant
 from costscreen.models.solver import kernel
 from costscreen.models.terms import Term, term_values
 
 DEPTH = 5
+NODES = 2 ** (DEPTH + 1) - 1
 _BINS = 128
 
 
@@ -79,7 +81,7 @@ def _edges(answers: Floats) -> Floats:
     if len(distinct) > _BINS:
         marks = np.quantile(answers, np.linspace(0, 1, _BINS + 1)[1:-1], method="nearest")
         upper = np.unique(np.searchsorted(distinct, marks).clip(1))
-    return np.array([float(f"{cut:.12g}") for cut in (distinct[upper - 1] + distinct[upper]) / 2])
+    return np.array([significant(cut, 12) for cut in (distinct[upper - 1] + distinct[upper]) / 2])
 
 
 @kernel
@@ -114,12 +116,11 @@ def _grow(
     rows: Ints,
     least: int,
 ) -> tuple[Ints, Ints, Floats]:
-    nodes = 2 ** (DEPTH + 1) - 1
-    column, first_yes, score = np.full(nodes, -1), np.zeros(nodes, np.int64), np.zeros(nodes)
-    members = [rows[:0]] * nodes
+    column, first_yes, score = np.full(NODES, -1), np.zeros(NODES, np.int64), np.zeros(NODES)
+    members = [rows[:0]] * NODES
     members[0] = rows
     prior = ((weights * target)[rows].sum() + 0.5) / (weights[rows].sum() + 1)
-    for node in range(nodes):
+    for node in range(NODES):
         here = members[node]
         if len(here) == 0:
             continue
@@ -127,7 +128,7 @@ def _grow(
         # Two imaginary average people keep a pure leaf from claiming certainty.
         risk = (cases.sum() + 2 * prior) / (people.sum() + 2)
         score[node] = np.log(risk / (1 - risk))
-        if 2 * node + 2 >= nodes or len(here) < 2 * least:
+        if 2 * node + 2 >= NODES or len(here) < 2 * least:
             continue
         gains, cuts = best_splits(bins, sizes, columns, here, people, cases, least)
         best = gains.argmax()

@@ -33,6 +33,7 @@ def calibration_slope(positive: Flags, risk: Floats, weights: Floats) -> Estimat
 
 
 def brier_score(positive: Flags, risk: Floats, weights: Floats) -> float:
+    # Importing scikit-learn for this would add over half a second to the first report.
     return float(np.average((risk - positive) ** 2, weights=weights))
 
 

@@ -1,15 +1,27 @@
-"""The first test less the second. Arrays are (rows,); a person's weights sum to 1."""
+"""Whether two tests, methods or groups differ. Arrays are (rows,); a person's weights sum to 1.
+
+A difference is the first less the second.
+"""
 
 import math
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 
 from costscreen.common.types import Flags, Floats
 from costscreen.stats.intervals import Z_95, Estimate
+from costscreen.stats.roc import delong_variance
 
 # A smaller gap between rates is not worth naming, however many people show it.
 _LEAST_SHORTFALL = 0.05
+
+
+@dataclass(frozen=True)
+class Difference:
+    estimate: Estimate
+    # The chance of so large a gain if there were none.
+    p_of_gain: float
 
 
 def paired_proportions(first: Flags, second: Flags, weights: Floats) -> Estimate:
@@ -26,11 +38,7 @@ def paired_aucs(positive: Flags, first: Floats, second: Floats, weights: Floats)
     """From the two tests' `placements`, by DeLong's method (1988)."""
     gaps = first - second
     value = float(np.average(gaps[positive], weights=weights[positive]))
-    variance = 0.0
-    for side in (positive, ~positive):
-        spread = np.average((gaps[side] - value) ** 2, weights=weights[side])
-        variance += spread / max(weights[side].sum() - 1, 1)
-    half = Z_95 * math.sqrt(variance)
+    half = Z_95 * math.sqrt(delong_variance(positive, gaps, weights, value))
     return Estimate(value, value - half, value + half)
 
 
@@ -62,10 +70,33 @@ def shortfalls(hits: Floats, people: Floats, fewest: float, splits: int = 1) -> 
 
 def same_distribution(first: Floats, second: Floats) -> float:
     """The p-value of Pearson's chi-squared test, given people in each of the same classes."""
-    from scipy.special import chdtrc
+    from scipy.special import chdtrc  # scipy.stats takes four times as long to import.
 
     counts = np.stack([first, second])[:, first + second > 0]
     if counts.shape[1] < 2:
         return 1.0
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     return float(chdtrc(counts.shape[1] - 1, ((counts - expected) ** 2 / expected).sum()))
+
+
+def corrected_t_test(differences: Floats, test_to_training: float) -> Difference:
+    """Nadeau and Bengio's test of paired differences, (splits,).
+
+    Splits share people, so more of them cannot shrink the variance below a share of one split's.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    splits, mean = len(differences), float(differences.mean())
+    error = math.sqrt((1 / splits + test_to_training) * differences.var(ddof=1))
+    half = float(stdtrit(splits - 1, 0.975)) * error
+    p_of_gain = float(stdtr(splits - 1, -mean / max(error, 1e-12)))
+    return Difference(Estimate(mean, mean - half, mean + half), p_of_gain)
+
+
+def holm(p_values: Floats) -> Floats:
+    """P-values adjusted so that the chance of any false finding among them is as stated."""
+    # Neither scipy nor scikit-learn has it, and statsmodels is too large to ship for four lines.
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)

@@ -10,6 +10,7 @@ def stratified_folds(labels: Ints, groups: Ints, folds: int, rng: np.random.Gene
 
     labels, groups: (rows,). A group with mixed labels is dealt with its highest label.
     """
+    # scikit-learn's StratifiedGroupKFold takes half a second for 5,000 people, at every fit.
     _, group_of_row = np.unique(groups, return_inverse=True)
     group_label = np.zeros(group_of_row.max() + 1, np.int64)
     np.maximum.at(group_label, group_of_row, labels)

@@ -34,6 +34,7 @@ class Estimate:
 
 def wilson(hits: float, people: float) -> Estimate:
     """A proportion with Wilson's score interval."""
+    # scipy's binomtest refuses the fractional counts that weights give.
     if not people:
         return Estimate(0.5, 0.0, 1.0)
     share = hits / people

@@ -1,4 +1,4 @@
-"""Between risks and log-odds, without overflow."""
+"""Between risks and log-odds, without overflow. Unlike scipy's, they never reach a limit."""
 
 import numpy as np
 from numpy.typing import ArrayLike

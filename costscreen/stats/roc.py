@@ -80,9 +80,8 @@ def pooled_placements(
             ranked = rows & ~np.isnan(within)
             usual = np.average(within[ranked], weights=weights[ranked]) if ranked.any() else 0.5
             alike = others @ (referred == result) / others.sum()
-            placed[rows] = (side == result) * (1 - alike) + alike * np.where(ranked, within, usual)[
-                rows
-            ]
+            beaten = 1 - alike if side == result else 0.0
+            placed[rows] = beaten + alike * np.where(ranked, within, usual)[rows]
     return placed
 
 
@@ -94,10 +93,16 @@ def area_of(positive: Flags, placed: Floats, weights: Floats, effect: float = 1.
         # Perfect separation has no spread to measure, but a small sample is still uncertain.
         fewest = min(float(people.sum()) for _, people in sides)
         return wilson(round(area) * fewest, fewest)
-    variance = sum(
-        np.average((each - area) ** 2, weights=people) / max(people.sum() - 1, 1)
-        for each, people in sides
-    )
+    variance = delong_variance(positive, placed, weights, area)
     odds = area / (1 - area)
     factor = math.exp(min(Z_95 * math.sqrt(effect * variance) / (area * (1 - area)), 100))
     return Estimate(area, odds / (odds + factor), odds * factor / (1 + odds * factor))
+
+
+def delong_variance(positive: Flags, placed: Floats, weights: Floats, mean: float) -> float:
+    """Of the `mean` of placements, or of the differences between two tests' placements."""
+    variance = 0.0
+    for side in (positive, ~positive):
+        spread = np.average((placed[side] - mean) ** 2, weights=weights[side])
+        variance += spread / max(weights[side].sum() - 1, 1)
+    return variance

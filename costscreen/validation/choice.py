@@ -9,7 +9,7 @@ from costscreen.common.errors import InputError
 from costscreen.methods.budgets import SLACK
 from costscreen.screens import ScreeningTest
 from costscreen.stats.cutoffs import PROMISE, cases_needed
-from costscreen.validation.correction import corrected_figures, thrift
+from costscreen.validation.bias_correction import corrected_figures, cost_order
 from costscreen.validation.curve import Curve, Figures, Point
 from costscreen.validation.settings import Goal
 
@@ -53,7 +53,7 @@ class Choice:
         if not is_offered(self.point):
             sentences.append(
                 "Refitted on everyone, this test behaves unlike the tests that were validated, so "
-                "these figures may not hold for it. Pick another point, or add records."
+                "these figures may not hold for it. Pick another test, or add records."
             )
         if goal.min_sensitivity is not None:
             sentences += self._sensitivity_doubts(goal.min_sensitivity)
@@ -97,7 +97,7 @@ def choose(curves: Sequence[Curve], goal: Goal) -> Choice:
     curve_of = {point: curve for curve in curves if curve.candidate for point in curve.points}
     if not curve_of:
         raise InputError("No method has finished, so there is no test to choose. Run again.")
-    points = sorted(curve_of, key=thrift)
+    points = sorted(curve_of, key=cost_order)
     points = [point for point in points if _affordable(point, goal)] or points[:1]
     points = [point for point in points if point.test.screen.items] or points
     points = [point for point in points if is_offered(point)] or points
@@ -117,7 +117,7 @@ def pick(
     if not curve.exportable:
         distilled = [each for each in curves if each.source == curve.name]
         if not distilled:
-            raise InputError(f"{curve.title} is only a yardstick. Pick a point on another curve.")
+            raise InputError(f"{curve.title} is only a yardstick. Pick a test on another curve.")
         curve, point = distilled[0], distilled[0].at_budget(point.budget)
     offers = corrected_figures(curves, goal.min_sensitivity)
     original = _original(curves, curve, point)

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from costscreen.common.types import Floats
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.registry import METHODS
 from costscreen.stats.intervals import Estimate, weighted_mean
 from costscreen.validation import Choice, Curve, Point
+
+_Cost = TypeVar("_Cost", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,12 @@ class Saving:
 
 def saving_of(curves: Sequence[Curve], choice: Choice) -> Saving:
     """Each doubt goes the fixed lists' way: their figures are not corrected for picking."""
-    given, weights = choice.goal.referral_cost, choice.curve.truth.weights
-    everything = choice.test.costs.total if given is None else given
+    weights, everything = choice.curve.truth.weights, _referral_cost(choice, 0.0)
     cost = _with_referrals(choice)
 
     def spent(point: Point) -> Floats:
         screening = point.held_out.cost.astype(float)
-        referral = everything - screening if given is None else given
-        return screening + point.held_out.referred * referral
+        return screening + point.held_out.referred * _referral_cost(choice, screening)
 
     rival = min(lists_as_accurate(curves, choice), key=lambda p: weights @ spent(p), default=None)
     fixed_list = over_fixed_list = None
@@ -64,17 +65,23 @@ def saving_of(curves: Sequence[Curve], choice: Choice) -> Saving:
     )
 
 
+def _referral_cost(choice: Choice, screening: _Cost) -> _Cost | float:
+    """What a referral adds to a cost of screening: the goal's figure, or the rest of the items."""
+    given = choice.goal.referral_cost
+    return choice.test.costs.total - screening if given is None else given
+
+
 def _with_referrals(choice: Choice) -> Estimate:
     """From the quoted figures, so that a reader can check it against them."""
     screening, referred = choice.figures.mean_cost, choice.figures.table.referred
-    given, refit = choice.goal.referral_cost, choice.point.refit
-    if given is None:
+    if choice.goal.referral_cost is None:
         # Whoever is referred costs everything in the end, however far the test went.
-        total = choice.test.costs.total
-        each = total - (refit.cost_if_cleared if refit else screening.value)
-        value, share = total - (1 - referred.value) * each, 1 - referred.value
+        refit, share = choice.point.refit, 1 - referred.value
+        each = _referral_cost(choice, refit.cost_if_cleared if refit else screening.value)
+        value = choice.test.costs.total - share * each
     else:
-        each, value, share = given, screening.value + referred.value * given, 1.0
+        each, share = _referral_cost(choice, screening.value), 1.0
+        value = screening.value + referred.value * each
     below, above = (
         math.hypot(each * (referrals - referred.value), share * (cost - screening.value))
         for referrals, cost in ((referred.low, screening.low), (referred.high, screening.high))

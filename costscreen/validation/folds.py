@@ -53,7 +53,7 @@ class Folds:
     def training(self, fold: int, features: Ints) -> Cohort:
         return self.cohort.only(features).take(np.flatnonzero(self.truth.fold != fold))
 
-    def lenders(self, asked_share: Floats) -> list[Ints]:
+    def donor_clusters(self, asked_share: Floats) -> list[Ints]:
         """People who were lent one answer are alike. These are their clusters, for the filled-in
         item that a test leans on most."""
         person = self.cohort.person
@@ -69,10 +69,12 @@ class Folds:
         if (fold, shortlisted) not in self._features:
             recorded = self._as_recorded.take(np.flatnonzero(self.truth.fold != fold))
             kept = np.flatnonzero(worth_asking(recorded, self._gaps))
-            kept = kept[informative_features(self.training(fold, kept))]
+            training = self.training(fold, kept)
+            informative = informative_features(training)
+            kept = kept[informative]
             if shortlisted:
                 rng = np.random.default_rng(self.seed(fold))
-                kept = kept[shortlist(self.training(fold, kept), rng, progress)]
+                kept = kept[shortlist(training.only(informative), rng, progress)]
             self._features[fold, shortlisted] = kept
         return self._features[fold, shortlisted]
 

@@ -89,7 +89,8 @@ def measure(
     The intervals allow for the facility or, if that is worse, for any other of the `clusters`.
     """
     weights, positive = cohort.weights, cohort.positive
-    truth = Truth(positive, weights, cohort.person, 0 * cohort.person if fold is None else fold)
+    fold = np.zeros_like(cohort.person) if fold is None else fold
+    truth = Truth(positive, weights, cohort.person, fold)
     first = trial.passed_at_first if trial.rounds.max() > 1 else None
     held_out = HeldOut(trial.result, trial.risk, trial.cost.astype(np.float32), first)
     clusters = [*clusters, *_homes(cohort)]
@@ -143,19 +144,19 @@ def pool_point(
     cohort, fold = folds.cohort, folds.truth.fold
     rows = np.argsort(np.argsort(fold, kind="stable"))
     pooled = _joined(trials, rows, np.stack([each.asked_share for each in trials]))
-    lenders = folds.lenders(pooled.asked_share.mean(axis=0))
-    held_out, figures = measure(cohort, pooled, fold, lenders)
+    donors = folds.donor_clusters(pooled.asked_share.mean(axis=0))
+    held_out, figures = measure(cohort, pooled, fold, donors)
     if if_able:
-        figures = _able_or_not(folds, figures, held_out, if_able, lenders)
+        figures = _able_or_not(folds, figures, held_out, if_able, donors)
     point = Point(budget, figures, held_out, test, pooled.asked_share)
     if own is None:
         return point
     weights = cohort.weights[own_rows(len(cohort))]
-    return replace(point, pathway=_pathway(own, weights), refit=_refit(folds, own, point, lenders))
+    return replace(point, pathway=_pathway(own, weights), refit=_refit(folds, own, point, donors))
 
 
 def _able_or_not(
-    folds: Folds, figures: Figures, held_out: HeldOut, if_able: Sequence[Trial], lenders: list[Ints]
+    folds: Folds, figures: Figures, held_out: HeldOut, if_able: Sequence[Trial], donors: list[Ints]
 ) -> Figures:
     """The ill who lack an item may lack it again, or may do it and answer like others who are ill.
 
@@ -163,17 +164,14 @@ def _able_or_not(
     interval reaches the better.
     """
     rows = folds.unable[np.argsort(folds.truth.fold[folds.unable], kind="stable")]
-    referred, positive, weights = (
-        held_out.referred.copy(),
-        folds.truth.positive,
-        folds.truth.weights,
-    )
+    positive, weights = folds.truth.positive, folds.truth.weights
+    referred = held_out.referred.copy()
     referred[rows] = np.concatenate([each.result != Result.NEGATIVE for each in if_able])
     more = float(weights @ (1.0 * referred - held_out.referred))
     if not more:
         return figures
     table, lost = figures.table, max(-more, 0)
-    effects = [clustering(positive, referred, weights, each) for each in lenders]
+    effects = [clustering(positive, referred, weights, each) for each in donors]
     table = replace(
         table,
         true_positive=max(table.true_positive - lost, 0),
@@ -189,7 +187,7 @@ def own_rows(rows: int) -> slice:
     return slice(None, None, -(-rows // _OWN_ROWS))
 
 
-def _refit(folds: Folds, own: Trial, point: Point, lenders: Sequence[Ints]) -> Refit:
+def _refit(folds: Folds, own: Trial, point: Point, donors: Sequence[Ints]) -> Refit:
     cohort, fold, rows = folds.cohort, folds.truth.fold, own_rows(len(folds.cohort))
     weights, positive = cohort.weights[rows], cohort.positive[rows]
     held_out, cleared = point.held_out, own.result == Result.NEGATIVE
@@ -198,7 +196,7 @@ def _refit(folds: Folds, own: Trial, point: Point, lenders: Sequence[Ints]) -> R
     def mean(values: Floats, among: Flags) -> float:
         return float(np.average(values[among], weights=weights[among])) if among.any() else 0.0
 
-    cost = _mean_cost(own.cost, weights, [each[rows] for each in (*lenders, *_homes(cohort))])
+    cost = _mean_cost(own.cost, weights, [each[rows] for each in (*donors, *_homes(cohort))])
     by_fold = np.bincount(fold, cohort.weights * held_out.cost) / np.bincount(fold, cohort.weights)
     gaps = [mean(more, fold[rows] == each) for each in np.unique(fold[rows])]
     drift = mean(more, positive), -mean(more, ~positive)

@@ -9,10 +9,17 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from costscreen.privacy.small_counts import Shown, shown_together
-from costscreen.stats import calibration, differences, roc, usefulness
+from costscreen.stats import calibration, differences, roc
 from costscreen.stats.intervals import Z_95, wilson
 from costscreen.stats.logit import expit, logit
-from costscreen.stats.metrics import TwoByTwo
+from costscreen.stats.metrics import (
+    TwoByTwo,
+    at_prevalence,
+    negative_likelihood_ratio,
+    net_benefit,
+    positive_likelihood_ratio,
+    predictive_values,
+)
 from costscreen.stats.roc import Roc
 
 TABLE = TwoByTwo(64, 11, 8, 52)
@@ -45,37 +52,33 @@ def test_the_roc_curve_is_scikit_learns(scored):
 
 def test_likelihood_ratios_are_statsmodels_risk_ratios():
     for ratio, cells in (
-        (usefulness.positive_likelihood_ratio, [[64, 11], [8, 52]]),
-        (usefulness.negative_likelihood_ratio, [[11, 64], [52, 8]]),
+        (positive_likelihood_ratio, [[64, 11], [8, 52]]),
+        (negative_likelihood_ratio, [[11, 64], [52, 8]]),
     ):
         theirs = Table2x2(cells)
         assert ends(ratio(TABLE)) == pytest.approx((theirs.riskratio, *theirs.riskratio_confint()))
 
 
 def test_an_empty_cell_makes_no_result_certain():
-    ppv, npv = usefulness.predictive_values(TwoByTwo(20, 0, 0, 30), 0.3)
+    ppv, npv = predictive_values(TwoByTwo(20, 0, 0, 30), 0.3)
     assert ppv.low < ppv.value < 1
     assert npv.low < npv.value < 1
 
 
 def test_predictive_values_follow_bayes_rule_and_mercaldos_variance():
-    ppv, npv = usefulness.predictive_values(TwoByTwo(240, 178, 87, 288), 0.03)
+    ppv, npv = predictive_values(TwoByTwo(240, 178, 87, 288), 0.03)
     sensitivity, specificity = 240 / 418, 288 / 375
     bayes = 0.03 * sensitivity / (0.03 * sensitivity + 0.97 * (1 - specificity))
     error = np.sqrt((1 - sensitivity) / 240 + specificity / 87)
     assert ends(ppv) == pytest.approx(expit(logit(bayes) + Z_95 * error * np.array([0, -1, 1])))
-    assert npv.value == pytest.approx(
-        usefulness.at_prevalence(TwoByTwo(240, 178, 87, 288), 0.03, 1).npv.value
-    )
+    assert npv.value == pytest.approx(at_prevalence(TwoByTwo(240, 178, 87, 288), 0.03, 1).npv.value)
 
 
 def test_net_benefit_matches_the_example_of_vickers_and_elkin():
-    assert usefulness.net_benefit(TwoByTwo(65, 22, 225, 590), 0.1) == pytest.approx(
-        0.0443, abs=5e-5
-    )
+    assert net_benefit(TwoByTwo(65, 22, 225, 590), 0.1) == pytest.approx(0.0443, abs=5e-5)
     # A test that costs as much as a referral harms like referring everyone once more.
-    paid = usefulness.net_benefit(TABLE, 0.2, cost_in_referrals=1)
-    assert paid == pytest.approx(usefulness.net_benefit(TABLE, 0.2) - 0.25)
+    paid = net_benefit(TABLE, 0.2, cost_in_referrals=1)
+    assert paid == pytest.approx(net_benefit(TABLE, 0.2) - 0.25)
 
 
 def test_calibration_is_statsmodels_and_scikit_learns(scored):

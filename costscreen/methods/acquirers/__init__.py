@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
-from costscreen.methods.acquirers.loading import preload_torch
 from costscreen.methods.acquirers.networks import Kind
-from costscreen.methods.acquirers.screen import Acquirer
+from costscreen.methods.acquirers.screen import Acquirer, preload_torch
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import option
 from costscreen.screens import ScreeningTest

@@ -8,12 +8,12 @@ import torch
 from costscreen.cohort.blanks import evenly_blank
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import part_of
-from costscreen.methods.acquirers.inputs import draw_blueprint
+from costscreen.methods.acquirers.inputs import build_blueprint
 from costscreen.methods.acquirers.layers import Layers, use_one_thread
 from costscreen.methods.acquirers.networks import WEIGHT_TYPE, Kind, Networks
 from costscreen.methods.acquirers.predictor import Predictor, Rows, train_predictor
 from costscreen.methods.acquirers.q_learning import train_q_net
-from costscreen.methods.acquirers.rules import tests_for_budgets
+from costscreen.methods.acquirers.stopping import tests_for_budgets
 from costscreen.methods.method import Task
 from costscreen.screens import ScreeningTest
 
@@ -26,7 +26,7 @@ def design(kind: Kind, task: Task, by_budget: bool) -> list[ScreeningTest]:
     rng = task.random()
     task = replace(task, cohort=evenly_blank(task.cohort, rng))
     learning, checking = split_rows(task, rng)
-    predictor = Predictor(blueprint := draw_blueprint(kind, task))
+    predictor = Predictor(blueprint := build_blueprint(kind, task))
     task.progress(0.02)
     rows = Rows(blueprint, learning), Rows(blueprint, checking)
     trained = 0.35 if blueprint.q_layout else 0.7
@@ -50,9 +50,10 @@ def split_rows(task: Task, rng: np.random.Generator) -> tuple[Cohort, Cohort]:
     checking = task.inner_folds(int(folds)) == 0
     learning = ~checking
     for side in (cohort.positive, ~cohort.positive):
-        # So few people are of this kind that both parts need them.
         for part in (learning, checking):
-            part |= side & ~(part & side).any()
+            if not (part & side).any():
+                # So few people are of this kind that both parts need them.
+                part |= side
     chosen = rng.permutation(np.flatnonzero(learning))[:_MOST_LEARNING_ROWS]
     rows = np.flatnonzero(checking)
     if cohort.weights.min() < 1:

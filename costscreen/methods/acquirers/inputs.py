@@ -7,7 +7,7 @@ import numpy as np
 from costscreen.cohort.costs import Costs
 from costscreen.common.progress import part_of
 from costscreen.common.types import Flags, Floats, Ints
-from costscreen.methods.acquirers.networks import BITS, Answer, Blueprint, Kind
+from costscreen.methods.acquirers.networks import BITS, Blueprint, Kind, PossibleAnswer
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.method import Task
 from costscreen.models.encoding import learn_encoding, significant
@@ -20,7 +20,7 @@ _BANDS = 5
 _MOST_CATEGORIES = 12
 
 
-def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
+def build_blueprint(kind: Kind, task: Task) -> Blueprint:
     cohort, items = task.cohort, _shortlist(task)
     columns, values = [cohort.features[item] for item in items], cohort.values[:, items]
     waiting = part_of(task.progress, 0.02, 0.02)
@@ -39,7 +39,7 @@ def draw_blueprint(kind: Kind, task: Task) -> Blueprint:
     if kind != "exhaustive":
         return blueprint
     answers = [
-        Answer(feature, value)
+        PossibleAnswer(feature, value)
         for feature in blueprint.paid
         for value in _likely_values(columns[feature], values[:, feature])
     ]

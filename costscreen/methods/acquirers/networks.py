@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from costscreen.cohort.costs import Costs
-from costscreen.common.types import Flags, Floats
+from costscreen.common.types import Finite, Flags, Floats, Slope
 from costscreen.models.encoding import Encoding
 from costscreen.models.terms import Term
 
@@ -22,8 +22,8 @@ _Q_HIDDEN = 64
 
 
 @dataclass(frozen=True)
-class Answer:
-    """One that a feature may have: a category, the middle of a band, or None for a blank."""
+class PossibleAnswer:
+    """An answer that a feature may have: a category, the middle of a band, or None for a blank."""
 
     feature: int
     value: float | None
@@ -39,12 +39,12 @@ class Blueprint:
     items: tuple[int, ...]
     costs: Costs
     terms: tuple[Term, ...]
-    centre: tuple[float, ...]
-    scale: tuple[float, ...]
+    centre: tuple[Finite, ...]
+    scale: tuple[Slope, ...]
     # For each class.
     positive: tuple[bool, ...]
     # What the exhaustive acquirer tries.
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[PossibleAnswer, ...] = ()
 
     def __post_init__(self) -> None:
         features = range(self.features)
@@ -56,8 +56,6 @@ class Blueprint:
             raise ValueError("the acquirer names a feature that has no price")
         if not len(self.terms) == len(self.centre) == len(self.scale):
             raise ValueError("the acquirer does not scale each of its terms")
-        if not np.isfinite([*self.centre, *self.scale]).all() or min(self.scale, default=1) <= 0:
-            raise ValueError("the acquirer's scales are not all positive numbers")
         if set(self.positive) != {False, True}:
             raise ValueError("the acquirer lacks a positive or a negative class")
 

@@ -29,7 +29,7 @@ _DECAY, _DECODER_DECAY = 2000, 30
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class Activations:
     """What the predictor makes of a batch. Its logits treat positive and negative as equally
     common, so that they are on the fence where the screen's cut-off is."""
 
@@ -51,17 +51,17 @@ class Predictor:
 
     def forward(
         self, layers: Layers, inputs: Tensor, keep: tuple[Tensor, ...] | None = None
-    ) -> Seen:
+    ) -> Activations:
         return self.finish(layers, layers("first", inputs), layers("skip", inputs), keep)
 
     def finish(
         self, layers: Layers, sums: Tensor, skip: Tensor, keep: tuple[Tensor, ...] | None = None
-    ) -> Seen:
+    ) -> Activations:
         """From the first layer's sums onwards. `keep` is from `dropout_masks`."""
         first = sums.relu()
         second = layers("second", first if keep is None else first * keep[0]).relu_()
         third = layers("third", second if keep is None else second * keep[1]).relu_()
-        return Seen((first, second, third), layers("classes", third) + skip)
+        return Activations((first, second, third), layers("classes", third) + skip)
 
     def log_odds(self, logits: Tensor) -> Tensor:
         """Of the positive classes against the others, (people,)."""

@@ -1,14 +1,18 @@
 """The screen that an acquirer makes: its networks, and one budget's rule for when to stop."""
 
+import ctypes
+import importlib.util
 import math
+import os
+import sys
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from costscreen.common.types import Flags, Floats, Ints
-from costscreen.methods.acquirers.loading import preload_torch
+from costscreen.common.types import Flags, Floats, Ints, Slope
 from costscreen.methods.acquirers.networks import Networks
 from costscreen.methods.budgets import SLACK
 from costscreen.models.calibration import Calibration
@@ -16,7 +20,7 @@ from costscreen.screens import Known, Screen
 from costscreen.stats.logit import expit
 
 if TYPE_CHECKING:
-    from costscreen.methods.acquirers.reader import Reading
+    from costscreen.methods.acquirers.inference import NetworkOutput
 
 
 @dataclass(frozen=True)
@@ -52,14 +56,12 @@ class Acquirer(Screen):
     confidence: Confidence | None = None
     threshold: float = 0.0
     # The reinforcement learner's price of a wrong result, and whether it may decide to stop.
-    penalty: float = 1.0
+    penalty: Slope = 1.0
     decides: bool = False
 
     def __post_init__(self) -> None:
-        if not self.calibrations or not all(each.slope > 0 for each in self.calibrations):
-            raise ValueError("the acquirer's calibration is missing or runs backwards")
-        if not 0 < self.penalty < math.inf:
-            raise ValueError("the acquirer's penalty is not a positive number")
+        if not self.calibrations:
+            raise ValueError("the acquirer's calibration is missing")
 
     @property
     def items(self) -> tuple[int, ...]:
@@ -78,24 +80,24 @@ class Acquirer(Screen):
 
     def risk(self, known: Known) -> Floats:
         asked = known.asked[:, self._columns].sum(axis=1)
-        return expit(self.calibrated(self.reading(known).log_odds, asked))
+        return expit(self.calibrated(self.output(known).log_odds, asked))
 
     def class_probabilities(self, known: Known) -> Floats | None:
         """The calibrated risk, shared out among the classes on each side."""
         positive = np.array(self.networks.blueprint.positive)
         if len(positive) == 2:
             return None
-        logits, risk = self.reading(known).logits, self.risk(known)
+        logits, risk = self.output(known).logits, self.risk(known)
         probabilities = np.empty(logits.shape)
         for side, share in ((positive, risk), (~positive, 1 - risk)):
             odds = np.exp(logits[:, side] - logits[:, side].max(axis=1, keepdims=True))
             probabilities[:, side] = odds * (share / odds.sum(axis=1))[:, None]
         return probabilities
 
-    def reading(self, known: Known) -> "Reading":
+    def output(self, known: Known) -> "NetworkOutput":
         """What the networks say, before calibration."""
         own = self._own(known)
-        return self._read(own, self._on_offer(own)[2])
+        return self._run(own, self._on_offer(own)[2])
 
     def calibrated(self, log_odds: Floats, asked: Ints) -> Floats:
         """`asked` counts each person's features."""
@@ -110,17 +112,17 @@ class Acquirer(Screen):
     def _next_paid(self, known: Known) -> Flags:
         costs = self.networks.blueprint.costs
         spent, prices, offered = self._on_offer(known)
-        reading = self._read(known, offered)
+        output = self._run(known, offered)
         people = np.arange(len(spent))
-        goes_on = reading.worth_it if self.decides else np.ones(len(spent), bool)
+        goes_on = output.worth_it if self.decides else np.ones(len(spent), bool)
         if self.confidence is not None:
-            log_odds = self.calibrated(reading.log_odds, known.asked.sum(axis=1))
-            sure = self.confidence.of(log_odds, spent + prices[people, reading.best])
+            log_odds = self.calibrated(output.log_odds, known.asked.sum(axis=1))
+            sure = self.confidence.of(log_odds, spent + prices[people, output.best])
             goes_on = goes_on & (sure < self.threshold)
         stops = np.flatnonzero(~goes_on)
         goes_on[stops] = Known(known.values[stops], known.asked[stops]).mostly_unobtainable
         request = np.zeros(known.asked.shape, bool)
-        request[people, reading.best] = goes_on & offered[people, reading.best]
+        request[people, output.best] = goes_on & offered[people, output.best]
         if costs.groups:
             request |= offered & (costs.of_next(known.asked | request) == 0)
         return request
@@ -139,11 +141,11 @@ class Acquirer(Screen):
             offered &= prices <= (self.limit + SLACK - spent)[:, None]
         return spent, prices, offered
 
-    def _read(self, known: Known, offered: Flags) -> "Reading":
+    def _run(self, known: Known, offered: Flags) -> "NetworkOutput":
         preload_torch()
-        from costscreen.methods.acquirers.reader import reader_for  # torch is slow to import.
+        from costscreen.methods.acquirers.inference import runner_for  # torch is slow to import.
 
-        return reader_for(self.networks).read(known, offered, self.penalty)
+        return runner_for(self.networks).run(known, offered, self.penalty)
 
     @cached_property
     def _columns(self) -> Ints:
@@ -152,3 +154,20 @@ class Acquirer(Screen):
     @cached_property
     def _calibrations(self) -> Floats:
         return np.array([(each.slope, each.offset) for each in self.calibrations]).T
+
+
+@cache
+def preload_torch() -> None:
+    """Load torch's libraries without holding up the window's thread. Call it before importing.
+
+    The import would keep Python's lock for a quarter of a second; a call through ctypes lets go
+    of it. On Windows torch loads them that way itself.
+    """
+    spec = importlib.util.find_spec("torch")
+    if sys.platform == "win32" or spec is None or spec.origin is None:
+        return
+    ending = "dylib" if sys.platform == "darwin" else "so"
+    # In torch's own order. If one fails here, the import loads it or says why it cannot.
+    for name, scope in (("global_deps", os.RTLD_GLOBAL), ("cpu", os.RTLD_LOCAL)):
+        path = Path(spec.origin).with_name("lib") / f"libtorch_{name}.{ending}"
+        ctypes.CDLL(None).dlopen(os.fsencode(path), os.RTLD_NOW | scope)

@@ -9,7 +9,7 @@ import numpy as np
 from costscreen.cohort.costs import Costs
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
-from costscreen.methods.icare.learners import Learner, Model
+from costscreen.methods.icare.learners import FittedModel, Learner
 from costscreen.methods.icare.pool import Case, Pool
 from costscreen.screens import Known
 
@@ -76,20 +76,20 @@ class Adviser:
         cases = self._cases(Known(known.values[members], known.asked[members]))
         for at, case in zip(members, cases, strict=True):
             # Among many people with the same answers, their own rows could not be told apart.
-            if self.pool.strangers(case)[self.pool.person == person[at]].any():
-                strangers = self.pool.strangers(case, person[at])
-                scores[at] = self._model(case, strangers).score(case.terms)
+            if self.pool.others(case)[self.pool.person == person[at]].any():
+                others = self.pool.others(case, person[at])
+                scores[at] = self._model(case, others).score(case.terms)
         return scores
 
     def importances(self, values: Floats, asked: Flags) -> Floats:
         """Of every feature for one person, (features,)."""
         (case,) = self._cases(Known(values[None], asked[None]))
-        return self._ranking(case, self.pool.strangers(case))
+        return self._ranking(case, self.pool.others(case))
 
     def contributions(self, values: Floats, asked: Flags) -> Floats:
         """What each known feature adds to one person's score, (features,)."""
         (case,) = self._cases(Known(values[None], asked[None]))
-        return self._model(case, self.pool.strangers(case)).contributions(case.terms)
+        return self._model(case, self.pool.others(case)).contributions(case.terms)
 
     def offers(self, asked: Flags) -> tuple[Flags, Floats]:
         """What may be collected within the cap, and what to divide its importance by."""
@@ -99,13 +99,13 @@ class Adviser:
 
     def _work_out(self, known: Known) -> list[tuple[float, int, float]]:
         offered, prices = self.offers(known.asked)
-        needy, any_left = known.mostly_unobtainable, offered.sum(axis=1) > 0
+        must_go_on, any_left = known.mostly_unobtainable, offered.sum(axis=1) > 0
         steps = []
         for at, case in enumerate(self._cases(known)):
-            strangers = self.pool.strangers(case)
-            score = self._model(case, strangers).score(case.terms)
-            importance = self._ranking(case, strangers) * offered[at] if any_left[at] else None
-            if importance is None or (self._settled(score, importance) and not needy[at]):
+            others = self.pool.others(case)
+            score = self._model(case, others).score(case.terms)
+            importance = self._ranking(case, others) * offered[at] if any_left[at] else None
+            if importance is None or (self._settled(score, importance) and not must_go_on[at]):
                 steps.append((score, -1, 0.0))
             else:
                 best = int(np.where(offered[at], importance / prices[at], -1).argmax())
@@ -115,7 +115,7 @@ class Adviser:
     def _settled(self, score: float, importance: Floats) -> bool:
         return bool((score - self.centre) ** 2 > _SETTLED**2 * (importance @ importance))
 
-    def _model(self, case: Case, weights: Floats) -> Model:
+    def _model(self, case: Case, weights: Floats) -> FittedModel:
         if self._local_risk:
             weights = self.pool.similarity(case, weights)
         return self._learner.fit(weights, case.columns)

@@ -6,22 +6,20 @@ from costscreen.common.progress import part_of
 from costscreen.common.types import Flags, Floats
 from costscreen.methods.fixed_list import FixedLists
 from costscreen.methods.icare.learners import Logistic
-from costscreen.methods.icare.method import personalised_tests
-from costscreen.methods.icare.options import IcareOptions
+from costscreen.methods.icare.method import IcareOptions, personalised_tests
 from costscreen.methods.icare.pool import Case, Pool
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import NoOptions
-from costscreen.methods.references import free_and_required, lists_within_budgets, tests_of_lists
+from costscreen.methods.references import (
+    free_and_required,
+    tests_in_order,
+)
 from costscreen.screens import ScreeningTest
 
 _ROWS = 8000
 _NEIGHBOURS = 100
 # Each step tries every feature left, so later ones keep the order that the last step found.
 _FORWARD_STEPS = 40
-
-
-def _in_order(task: Task, lists: FixedLists, order: list[int]) -> list[ScreeningTest]:
-    return tests_of_lists(task, lists, lists_within_budgets(task, free_and_required(task), order))
 
 
 def _prices(task: Task, chosen: Flags) -> Floats:
@@ -40,7 +38,9 @@ def _by_merit(task: Task, merit: Floats, chosen: Flags) -> list[int]:
 def _global_shap(task: Task, options: NoOptions) -> list[ScreeningTest]:
     pool = Pool(task.cohort, _ROWS, False, task.random())
     importance = Logistic(pool).importances(pool.weights)
-    return _in_order(task, FixedLists(task), _by_merit(task, importance, free_and_required(task)))
+    return tests_in_order(
+        task, FixedLists(task), _by_merit(task, importance, free_and_required(task))
+    )
 
 
 def _forward(task: Task, options: NoOptions) -> list[ScreeningTest]:
@@ -55,7 +55,7 @@ def _forward(task: Task, options: NoOptions) -> list[ScreeningTest]:
             gains[feature] = lists.loss(chosen) - lists.loss(with_it)
         order.append(_by_merit(task, gains, chosen)[0])
         chosen[order[-1]] = True
-    return _in_order(task, lists, order + _by_merit(task, gains, chosen))
+    return tests_in_order(task, lists, order + _by_merit(task, gains, chosen))
 
 
 def _lasso(task: Task, options: NoOptions) -> list[ScreeningTest]:
@@ -78,7 +78,7 @@ def _lasso(task: Task, options: NoOptions) -> list[ScreeningTest]:
         when = np.where(size > 0, first + 1 / (1 + size), np.inf)
         np.minimum.at(entry, pool.owner[paid], when)
     order = [int(each) for each in np.argsort(entry, kind="stable") if not start[each]]
-    return _in_order(task, FixedLists(task), order)
+    return tests_in_order(task, FixedLists(task), order)
 
 
 def _eguided(task: Task, options: NoOptions) -> list[ScreeningTest]:

@@ -14,7 +14,7 @@ _TOLERANCE, _PAPER_TOLERANCE = 1e-2, 1e-6
 _TREES, _DEPTH, _ROWS_EXPLAINED = 16, 5, 64
 
 
-class Model(Protocol):
+class FittedModel(Protocol):
     """Terms are one person's, (1 + terms,), as `Pool.terms_of` gives them."""
 
     def score(self, terms: Floats) -> float:
@@ -30,7 +30,7 @@ class Learner(Protocol):
     def importances(self, weights: Floats) -> Floats:
         """Each feature's mean |SHAP value| in a model of all of them, (features,)."""
 
-    def fit(self, weights: Floats, columns: Ints) -> Model: ...
+    def fit(self, weights: Floats, columns: Ints) -> FittedModel: ...
 
 
 def background(pool: Pool, weights: Floats) -> Floats:
@@ -62,8 +62,10 @@ class Logistic:
         among = background(pool, weights)
         return _mean_absolute_shap(pool.matrix, pool.owner, beta, among, pool.features)
 
-    def fit(self, weights: Floats, columns: Ints) -> "Line":
-        return Line(self._pool, self._solve(weights, columns, self._of_some, self._pool.directions))
+    def fit(self, weights: Floats, columns: Ints) -> "LinearModel":
+        return LinearModel(
+            self._pool, self._solve(weights, columns, self._of_some, self._pool.directions)
+        )
 
     def _solve(self, weights: Floats, columns: Ints, hessian: Floats, directions: Floats) -> Floats:
         pool = self._pool
@@ -85,7 +87,7 @@ class Logistic:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class LinearModel:
     pool: Pool
     # (1 + terms,), 0 for those not used.
     beta: Floats
@@ -162,7 +164,7 @@ class Forest:
         # Near even odds, a change in risk is a quarter of that in log-odds.
         return 4 * np.abs(trees.shap_values(pool.matrix.T[rows])).mean(axis=0)
 
-    def fit(self, weights: Floats, columns: Ints) -> "Trees":
+    def fit(self, weights: Floats, columns: Ints) -> "ForestModel":
         from sklearn.ensemble import RandomForestRegressor
 
         forest = RandomForestRegressor(
@@ -170,11 +172,11 @@ class Forest:
         )
         rows = weights > 0
         forest.fit(self._pool.matrix[columns].T[rows], self._pool.target[rows], weights[rows])
-        return Trees(self._pool, forest, columns)
+        return ForestModel(self._pool, forest, columns)
 
 
 @dataclass(frozen=True, eq=False)
-class Trees:
+class ForestModel:
     pool: Pool
     forest: Any
     columns: Ints

@@ -1,13 +1,15 @@
-"""iCARE as a method on the cost curves."""
+"""iCARE as a method on the cost curves, and its options."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from costscreen.methods.icare.adviser import Adviser, Ranking
 from costscreen.methods.icare.budgeting import design_tests
 from costscreen.methods.icare.learners import Learner, learner_for
-from costscreen.methods.icare.options import IcareOptions
 from costscreen.methods.icare.pool import Pool
 from costscreen.methods.method import Method, Task
+from costscreen.methods.options import option
 from costscreen.screens import ScreeningTest
 from costscreen.stats.logit import logit
 
@@ -16,6 +18,45 @@ _PATHS, _FOREST_PATHS, _FEWEST_PATHS = 1500, 150, 100
 # A round for a batch of people takes a tenth of a second or so: people x cells of the pool.
 _CELLS_AT_ONCE = 12_000_000
 _CASES_SCORED = 300
+
+
+@dataclass(frozen=True)
+class IcareOptions:
+    model: str = option(
+        "logistic",
+        "Model",
+        "What is fitted for each resident. A forest finds non-linear patterns, but is about a "
+        "hundred times slower.",
+        choices={"logistic": "Logistic regression", "forest": "Random forest"},
+    )
+    weights: str = option(
+        "smooth",
+        "Similarity",
+        "How much each known case counts. With the paper's 1 / distance, a case with the same "
+        "answers outweighs all the others.",
+        choices={"smooth": "Smooth", "paper": "1 / distance, as in the paper"},
+    )
+    local_risk: bool = option(
+        False,
+        "Locally weighted risk",
+        "Weight known cases by similarity for the risk too, not only for what to collect next.",
+    )
+    stop: str = option(
+        "value",
+        "When to stop",
+        "The level at which a resident stops is set so that the mean cost meets the budget.",
+        choices={
+            "value": "When the next item is not worth its cost",
+            "confidence": "When the risk is far enough from the cut-off",
+        },
+    )
+    pool_size: int = option(
+        2000,
+        "Known cases",
+        "The most records to compare a resident with. A larger cohort is sampled.",
+        low=50,
+        high=1_000_000,
+    )
 
 
 def local_ranking(pool: Pool, learner: Learner) -> Ranking:

@@ -49,7 +49,9 @@ class Pool:
         self.owns: Flags = self.owner == np.arange(self.features)[:, None]
         self.target = (cohort.positive.astype(float) if paper else graded_outcome(cohort))[rows]
         self.prevalence = float(np.average(self.target, weights=self.weights))
-        self.directions = deficit_directions(cohort, encoding) * (not paper)
+        self.directions = (
+            np.zeros(len(self.matrix)) if paper else deficit_directions(cohort, encoding)
+        )
         # What taking the rarer class first added to everyone's log-odds.
         self.tilt = float(
             logit(np.average(positive, weights=self.weights)) - logit(cohort.prevalence)
@@ -69,9 +71,9 @@ class Pool:
         columns = known.nonzero()[0]
         return Case(terms, columns, _squared_distances(self.matrix, columns, terms))
 
-    def strangers(self, case: Case, left_out: int = -1) -> Floats:
+    def others(self, case: Case, left_out: int = -1) -> Floats:
         """The rows' own weights, with none for `left_out` or for whoever may be this person."""
-        return _strangers(case.distances, self.person, self.weights, left_out)
+        return _others(case.distances, self.person, self.weights, left_out)
 
     def similarity(self, case: Case, weights: Floats) -> Floats:
         """`weights`, raised for the cases that resemble this one."""
@@ -127,7 +129,7 @@ def _squared_distances(matrix: Floats, columns: Ints, terms: Floats) -> Floats:
 
 
 @kernel
-def _strangers(distances: Floats, person: Ints, weights: Floats, left_out: int) -> Floats:
+def _others(distances: Floats, person: Ints, weights: Floats, left_out: int) -> Floats:
     kept, twins = weights.copy(), 0.0
     for row in range(len(kept)):
         twins += weights[row] * (distances[row] == 0)

@@ -36,11 +36,11 @@ def design(task: Task, options: StagedOptions) -> list[ScreeningTest]:
     if cheap.any():
         orders.append(models.order(part_of(task.progress, 0.25, 0.25), first=cheap))
     marks = np.linspace(0.25, 0.75, len(orders) + 1)
-    ladders = [
-        models.ladder(order, part_of(task.progress, *span))
+    sequences = [
+        models.sequence(order, part_of(task.progress, *span))
         for order, span in zip(orders, pairwise(marks), strict=True)
     ]
-    return tests_for_budgets(task, ladders, options.rounds, part_of(task.progress, 0.75, 1))
+    return tests_for_budgets(task, sequences, options.rounds, part_of(task.progress, 0.75, 1))
 
 
 def _far_cheaper_than_first(costs: Costs, order: list[tuple[int, ...]]) -> Flags:

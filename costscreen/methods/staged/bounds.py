@@ -1,16 +1,16 @@
 """When to stop, by backward induction.
 
-Going on from a rung is worth the chance that later answers overturn today's result, weighed by
+Going on from a stage is worth the chance that later answers overturn today's result, weighed by
 how wrong it would then be, less a price for each unit of cost. Every price gives a set of bounds.
 """
 
 import numpy as np
 
 from costscreen.common.types import Floats, Ints
-from costscreen.methods.staged.ladder import Ladder
+from costscreen.methods.staged.sequence import StageSequence
 from costscreen.stats.logit import expit, logit
 
-# Log-odds from the cut-off. No grid point lies on the cut-off itself.
+# Log-odds from the cut-off. No grid value lies on the cut-off itself.
 _STEP = 0.125
 _HALF = 64
 GRID = (np.arange(2 * _HALF) - _HALF + 0.5) * _STEP
@@ -18,17 +18,17 @@ _PRICES = 140
 
 
 class Induction:
-    """Bounds on one ladder for one cut-off, for all prices at once."""
+    """Bounds on one sequence for one cut-off, for all prices at once."""
 
-    def __init__(self, ladder: Ladder, cutoff: float) -> None:
-        self._ladder = ladder
+    def __init__(self, sequence: StageSequence, cutoff: float) -> None:
+        self._sequence = sequence
         self._middle = float(logit(cutoff))
-        self._paths = (ladder.unseen - self._middle).clip(GRID[0], GRID[-1])
+        self._paths = (sequence.unseen - self._middle).clip(GRID[0], GRID[-1])
         # What a wrong result loses, in balanced accuracy when the cut-off is the prevalence.
         self._stake = np.abs(expit(GRID + self._middle) - cutoff) / (2 * cutoff * (1 - cutoff))
-        steps = np.diff(ladder.costs)
+        steps = np.diff(sequence.costs)
         cheapest = steps[steps > 0].min(initial=np.inf)
-        span = ladder.costs[-1] - ladder.costs[0]
+        span = sequence.costs[-1] - sequence.costs[0]
         self.prices = np.geomspace(0.5 / cheapest, 1e-4 / span, _PRICES) if span else np.zeros(1)
         self._moves: dict[tuple[int, ...], Floats] = {}
         self._worths: dict[tuple[int, ...], Floats] = {}
@@ -43,8 +43,8 @@ class Induction:
         return bounds + self._middle
 
     def value(self, stops: tuple[int, ...]) -> Floats:
-        """(prices,): the expected gain over stopping everyone at the first rung."""
-        start = np.bincount(_cell(self._paths[0]), self._ladder.weights, len(GRID))
+        """(prices,): the expected gain over stopping everyone at the first stage."""
+        start = np.bincount(_cell(self._paths[0]), self._sequence.weights, len(GRID))
         return start @ self._worth(stops).clip(0) / start.sum()
 
     def _worth(self, stops: tuple[int, ...]) -> Floats:
@@ -57,18 +57,18 @@ class Induction:
             moves = self._moves[stops[:2]]
             overturned = (moves * (GRID[:, None] * GRID < 0)) @ self._stake
             later = moves @ self._worth(stops[1:]).clip(0)
-            cost = self._ladder.costs[stops[1]] - self._ladder.costs[stops[0]]
+            cost = self._sequence.costs[stops[1]] - self._sequence.costs[stops[0]]
             self._worths[stops] = overturned[:, None] + later - cost * self.prices
         return self._worths[stops]
 
     def _estimate_moves(self, start: int, end: int) -> Floats:
         """(grid, grid): where someone at each score goes, borrowing the steps of people nearby."""
         size, paths = len(GRID), self._paths
-        step = (self._ladder.unseen[end] - self._ladder.unseen[start]) / _STEP
+        step = (self._sequence.unseen[end] - self._sequence.unseen[start]) / _STEP
         step = step.clip(1 - size, size - 1.001) + size - 1
         whole, part = step.astype(np.int64), step % 1
         slot = _cell(paths[start]) * (2 * size - 1) + whole
-        weights, slots = self._ladder.weights, size * (2 * size - 1)
+        weights, slots = self._sequence.weights, size * (2 * size - 1)
         steps = np.bincount(slot, weights * (1 - part), slots)
         steps += np.bincount(slot + 1, weights * part, slots)
         width = 3 * len(step) ** -0.2

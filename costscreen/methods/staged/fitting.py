@@ -1,4 +1,4 @@
-"""Order the items, and fit a model for each point along the order."""
+"""Order the items, and fit a model after each item."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,14 @@ import numpy as np
 from costscreen.common.progress import Progress, part_of
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
-from costscreen.methods.method import Task
+from costscreen.methods.method import INNER_FOLDS, Task
 from costscreen.methods.staged.index_count import index_count
-from costscreen.methods.staged.ladder import Ladder, Rung, build_ladder, collected_by
+from costscreen.methods.staged.sequence import (
+    FittedStage,
+    StageSequence,
+    build_sequence,
+    collected_by,
+)
 from costscreen.methods.training import deficit_directions, equal_deficits, search_rows
 from costscreen.models.calibration import calibrate
 from costscreen.models.encoding import learn_encoding, significant
@@ -20,9 +25,8 @@ from costscreen.models.terms import blanks_apart, term_values
 from costscreen.screens import Stage
 from costscreen.stats.logit import logit
 
-MOST_RUNGS = 60
+_MOST_STAGES = 60
 SEARCH_ROWS = 12_000
-_INNER_FOLDS = 3
 # With an index, every weight is drawn this firmly toward what the count alone would give it.
 _DEPARTURE_PENALTY = 10.0
 _COUNT_PENALTY = 0.1
@@ -63,8 +67,8 @@ class StageModels:
         rounds = [tuple(np.flatnonzero(chosen).tolist())]
         cap = np.inf if task.cap is None else task.cap + SLACK
         middle, refit_at = logit(np.average(self._target, weights=task.cohort.weights)), 0
-        while len(rounds) < MOST_RUNGS:
-            progress(len(rounds) / min(MOST_RUNGS, len(chosen) + 1))
+        while len(rounds) < _MOST_STAGES:
+            progress(len(rounds) / min(_MOST_STAGES, len(chosen) + 1))
             offered = ~chosen & ~costs.free & (costs.of(chosen) + costs.of_next(chosen) <= cap)
             if given is not None:
                 feature = next((item for item in given if offered[item]), None)
@@ -105,7 +109,7 @@ class StageModels:
         selection.add(feature)
         return feature
 
-    def ladder(self, rounds: Sequence[tuple[int, ...]], progress: Progress) -> Ladder:
+    def sequence(self, rounds: Sequence[tuple[int, ...]], progress: Progress) -> StageSequence:
         cohort, count = self._task.cohort, self._count
         collected = collected_by(rounds, len(cohort.features))
         encoding = self._encoding.only(collected[-1])
@@ -113,7 +117,7 @@ class StageModels:
         own = len(matrix)
         penalty, directions = ridge(own), deficit_directions(cohort, encoding)
         if count is not None:
-            # One more column a rung: the count so far, in which all deficits weigh the same.
+            # One more column a stage: the count so far, in which all deficits weigh the same.
             count_weights = np.array([count.weights_for(features) for features in collected])
             counts = count_weights @ term_values(count.terms, cohort.values)
             centres = counts.mean(axis=1)
@@ -121,9 +125,9 @@ class StageModels:
             penalty = np.append(ridge(own, _DEPARTURE_PENALTY), [_COUNT_PENALTY] * len(rounds))
             terms += count.terms
         terms, rewrite = blanks_apart(terms, self._deficits)
-        fold = self._task.inner_folds(_INNER_FOLDS)
+        fold = self._task.inner_folds(INNER_FOLDS)
         models = LinearSubsets(matrix, self._target, cohort.weights, fold, penalty=penalty)
-        rungs = []
+        fitted = []
         for position, (items, features) in enumerate(zip(rounds, collected, strict=True)):
             progress(position / len(rounds))
             columns = encoding.columns_of(features)
@@ -145,8 +149,8 @@ class StageModels:
                 tuple(significant(weight, 5) for weight in rewrite @ weights),
                 calibrate(unseen, cohort.positive, cohort.weights),
             )
-            rungs.append(Rung(stage, unseen, seen))
-        return build_ladder(cohort, terms, rungs, self._sample)
+            fitted.append(FittedStage(stage, unseen, seen))
+        return build_sequence(cohort, terms, fitted, self._sample)
 
 
 def _fit_with_count(models: LinearSubsets, columns: Ints, directions: Floats) -> Floats:

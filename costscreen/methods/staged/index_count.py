@@ -1,4 +1,4 @@
-"""A frailty index as a running count, written in terms that a screen can score."""
+"""A frailty index as a running count, and the method that counts until the result is settled."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,25 @@ import numpy as np
 
 from costscreen.cohort.cohort import TIE, Cohort
 from costscreen.common.types import Flags, Floats
+from costscreen.methods.method import Method, Task
+from costscreen.methods.options import NoOptions
+from costscreen.methods.staged.sequence import collected_by
+from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
+from costscreen.screens import ScreeningTest, Stage, StagedScore
 
 # A deficit graded more finely than this is left to the model.
 _MOST_STEPS = 12
+# A settled count leaves no doubt, so the risk is a step at zero.
+_SETTLED = Calibration(slope=1e12)
 
 
 @dataclass(frozen=True, eq=False)
 class IndexCount:
-    """The sum over deficits of (score - cut-off), with 0 for a blank. Frail means above zero."""
+    """The sum over deficits of (score - cut-off), with 0 for a blank. Frail means above zero.
+
+    It is written in terms that a screen can score.
+    """
 
     terms: tuple[Term, ...]
     weights: Floats
@@ -76,3 +86,45 @@ def _steps(
     rises = (by_answer[changes] - by_answer[changes - 1]).tolist()
     terms = [Term(feature, "from", at) for at in distinct[changes].tolist()]
     return float(by_answer[0]), list(zip(terms, rises, strict=True))
+
+
+def _design(task: Task, options: NoOptions) -> list[ScreeningTest]:
+    cohort, costs, count = task.cohort, task.cohort.costs, index_count(task.cohort)
+    assert count is not None and cohort.deficits is not None
+    commonness = np.zeros(len(cohort.features))
+    commonness[cohort.deficits.features] = cohort.weights @ np.nan_to_num(cohort.deficits.scores)
+    chosen = costs.required | (costs.free & (count.settles > 0))
+    rounds = [tuple(np.flatnonzero(chosen).tolist())] if chosen.any() else []
+    while (left := np.flatnonzero((count.settles > 0) & ~chosen)).size:
+        # Cheapest first; among equals the commonest, which settles a frail person soonest.
+        item = int(left[np.lexsort((-commonness[left], costs.of_next(chosen)[left]))[0]])
+        chosen[item] = True
+        rounds.append((item,))
+    stages = []
+    for items, collected in zip(rounds, collected_by(rounds, len(chosen)), strict=True):
+        unasked = count.deficits - float(count.settles @ collected)
+        bounds = (-(1 - count.above) * unasked, count.above * unasked) if unasked else (None, None)
+        weights = tuple(count.weights_for(collected).tolist())
+        stages.append(Stage(items, float(count.base @ collected), weights, _SETTLED, *bounds))
+    return [task.test(StagedScore(count.terms, tuple(stages)), 0.5)] * len(task.budgets)
+
+
+def _obstacle(cohort: Cohort) -> str | None:
+    count = index_count(cohort)
+    if count is None:
+        return "the outcome is not a frailty index over the features."
+    if count.settles.sum() < count.deficits:
+        return "not every deficit of the index is a feature on the cost sheet."
+    return None
+
+
+COUNT_DEFICITS = Method(
+    "count-deficits",
+    "Count until settled",
+    "Check the deficits one by one, and stop when the rest could not change the result.",
+    _design,
+    adaptive=True,
+    reference=True,
+    work=0.03,
+    obstacle=_obstacle,
+)

@@ -1,4 +1,4 @@
-"""From ladders to a test for each budget: try every price, and keep the best plan that fits."""
+"""From sequences to a test for each budget: try every price, and keep the best plan that fits."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,15 +12,14 @@ from costscreen.common.types import Floats, Ints
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.method import Task
 from costscreen.methods.staged.bounds import GRID, Induction
-from costscreen.methods.staged.climbing import Climbers, furthest_rung
-from costscreen.methods.staged.ladder import Ladder
+from costscreen.methods.staged.sequence import StageSequence, StoppingSimulator, furthest_stage
 from costscreen.screens import ScreeningTest, Stage, StagedScore
 from costscreen.stats.cutoffs import choose_cutoff
 from costscreen.stats.logit import expit, logit
 
-# Rungs kept beyond the last useful one, for people whose answers were mostly unobtainable.
-_SPARE_RUNGS = 2
-# With a limit on rounds, batches may end at about this many places along the ladder.
+# Stages kept beyond the last useful one, for people whose answers were mostly unobtainable.
+_SPARE_STAGES = 2
+# With a limit on rounds, batches may end at about this many places along the sequence.
 _BATCH_ENDS = 14
 # Bounds this close in log-odds are not worth trying apart.
 _SAME_BOUNDS = 0.01
@@ -30,11 +29,11 @@ _NEAR_CUTOFF = 0.6
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A ladder with a rule for stopping, and how it does on the training rows."""
+    """A sequence with a rule for stopping, and how it does on the training rows."""
 
-    ladder: Ladder
+    sequence: StageSequence
     cutoff: float
-    # The rungs at which someone may stop, and the bounds there in log-odds, (stops, 2).
+    # The stages at which someone may stop, and the bounds there in log-odds, (stops, 2).
     stops: tuple[int, ...]
     bounds: Floats
     mean_cost: float
@@ -46,15 +45,15 @@ class Plan:
 
 
 def tests_for_budgets(
-    task: Task, ladders: Sequence[Ladder], rounds: int, progress: Progress
+    task: Task, sequences: Sequence[StageSequence], rounds: int, progress: Progress
 ) -> list[ScreeningTest]:
-    """`rounds` limits the batches after the opening one; 0 allows a stop after every rung."""
+    """`rounds` limits the batches after the opening one; 0 allows a stop after every stage."""
     plans: list[Plan] = []
-    for position, ladder in enumerate(ladders):
-        climbers, cutoffs = Climbers(ladder), _cutoffs(task, ladder)
+    for position, sequence in enumerate(sequences):
+        simulator, cutoffs = StoppingSimulator(sequence), _cutoffs(task, sequence)
         for tried, cutoff in enumerate(cutoffs):
-            mark = (position + tried / len(cutoffs)) / len(ladders)
-            plans += _plans(ladder, climbers, cutoff, rounds, part_of(progress, mark, mark))
+            mark = (position + tried / len(cutoffs)) / len(sequences)
+            plans += _plans(sequence, simulator, cutoff, rounds, part_of(progress, mark, mark))
     plans.sort(key=lambda plan: plan.mean_cost)
     costs = np.array([plan.mean_cost for plan in plans])
     merit = _merit(task, plans)
@@ -69,16 +68,16 @@ def tests_for_budgets(
     return chosen
 
 
-def _cutoffs(task: Task, ladder: Ladder) -> list[float]:
+def _cutoffs(task: Task, sequence: StageSequence) -> list[float]:
     """Sensitivity + specificity peaks at the prevalence. A minimum sensitivity needs a search,
-    around the cut-offs that would give it if everyone stopped at the same rung."""
+    around the cut-offs that would give it if everyone stopped at the same stage."""
     # Just off the prevalence, which is the very risk that a test with no items gives.
     middle, aim = logit(task.cohort.prevalence) + 1e-3, task.aim(task.cohort.cases)
     if aim is None:
         return [float(expit(middle))]
-    rungs = np.unique(np.geomspace(1, len(ladder.rungs), 6).round().astype(int) - 1)
-    risks = expit(ladder.unseen[rungs])
-    ends = logit([choose_cutoff(risk, ladder.positive, ladder.weights, aim) for risk in risks])
+    stages = np.unique(np.geomspace(1, len(sequence.stages), 6).round().astype(int) - 1)
+    risks = expit(sequence.unseen[stages])
+    ends = logit([choose_cutoff(risk, sequence.positive, sequence.weights, aim) for risk in risks])
     steps = np.append(np.arange(2, -4.1, -0.25), [-5, -6])
     near = np.abs(steps - (ends - middle).clip(-6, 2)[:, None]).min(axis=0) <= _NEAR_CUTOFF
     # The lowest is kept, so that some plan always finds enough.
@@ -98,31 +97,35 @@ def _merit(task: Task, plans: Sequence[Plan]) -> Floats:
 
 
 def _plans(
-    ladder: Ladder, climbers: Climbers, cutoff: float, rounds: int, progress: Progress
+    sequence: StageSequence,
+    simulator: StoppingSimulator,
+    cutoff: float,
+    rounds: int,
+    progress: Progress,
 ) -> Iterator[Plan]:
-    induction = Induction(ladder, cutoff)
-    for stops in _schedules(induction, len(ladder.rungs), rounds, progress):
+    induction = Induction(sequence, cutoff)
+    for stops in _schedules(induction, len(sequence.stages), rounds, progress):
         before = None
         by_price = induction.bounds(stops)
-        if not ladder.rungs[0].items and len(stops) > 1:
+        if not sequence.stages[0].items and len(stops) > 1:
             # Asking nobody anything is one plan. At every other price, the first item is asked.
             by_price[1:, 0] = GRID[[0, -1]] + logit(cutoff)
         for bounds in by_price:
             if before is not None and np.abs(bounds - before).max() < _SAME_BOUNDS:
                 continue
             progress(0.0)
-            before, kept = bounds, _useful_stops(ladder, stops, bounds)
-            figures = climbers.figures(stops[:kept], bounds, cutoff)
-            yield Plan(ladder, cutoff, stops[:kept], bounds[:kept], *figures)
+            before, kept = bounds, _useful_stops(sequence, stops, bounds)
+            figures = simulator.figures(stops[:kept], bounds, cutoff)
+            yield Plan(sequence, cutoff, stops[:kept], bounds[:kept], *figures)
 
 
 def _schedules(
-    induction: Induction, rungs: int, rounds: int, progress: Progress
+    induction: Induction, stages: int, rounds: int, progress: Progress
 ) -> list[tuple[int, ...]]:
-    """The rungs at which to allow a stop: all of them, or the best few for some price."""
-    if not rounds or rungs <= rounds + 1:
-        return [tuple(range(rungs))]
-    ends = np.unique(np.geomspace(1, rungs - 1, _BATCH_ENDS).round().astype(int)).tolist()
+    """The stages at which to allow a stop: all of them, or the best few for some price."""
+    if not rounds or stages <= rounds + 1:
+        return [tuple(range(stages))]
+    ends = np.unique(np.geomspace(1, stages - 1, _BATCH_ENDS).round().astype(int)).tolist()
     schedules = [(0, *batch_ends) for batch_ends in combinations(ends, min(rounds, len(ends)))]
     values = []
     for stops in schedules:
@@ -131,33 +134,33 @@ def _schedules(
     return [schedules[best] for best in np.unique(np.argmax(values, axis=0))]
 
 
-def _useful_stops(ladder: Ladder, stops: tuple[int, ...], bounds: Floats) -> int:
+def _useful_stops(sequence: StageSequence, stops: tuple[int, ...], bounds: Floats) -> int:
     last = int((bounds[:, 0] >= bounds[:, 1]).argmax())
-    return last + 1 + (_SPARE_RUNGS if ladder.held[stops[last]].any() else 0)
+    return last + 1 + (_SPARE_STAGES if sequence.held[stops[last]].any() else 0)
 
 
 def _screen(plan: Plan) -> StagedScore:
-    """The plan's rungs as stages, without the rungs and terms that nobody would use."""
-    ladder = plan.ladder
-    furthest = furthest_rung(ladder, plan.stops, plan.bounds)
+    """The plan as a screen, without the stages and terms that nobody would use."""
+    sequence = plan.sequence
+    furthest = furthest_stage(sequence, plan.stops, plan.bounds)
     stops = [stop for stop in plan.stops if stop <= furthest]
-    used: Ints = np.flatnonzero(np.any([ladder.rungs[stop].weights for stop in stops], axis=0))
+    used: Ints = np.flatnonzero(np.any([sequence.stages[stop].weights for stop in stops], axis=0))
     stages: list[Stage] = []
     for position, stop in enumerate(stops):
-        rung, first = ladder.rungs[stop], stops[position - 1] + 1 if position else 0
+        fitted, first = sequence.stages[stop], stops[position - 1] + 1 if position else 0
         stage = replace(
-            rung,
-            items=tuple(item for each in ladder.rungs[first : stop + 1] for item in each.items),
-            weights=tuple(rung.weights[term] for term in used),
+            fitted,
+            items=tuple(item for each in sequence.stages[first : stop + 1] for item in each.items),
+            weights=tuple(fitted.weights[term] for term in used),
         )
         if stop != stops[-1]:
-            below, above = (rung.calibration.score_at(r) for r in expit(plan.bounds[position]))
-            if ladder.whole_points:
+            below, above = (fitted.calibration.score_at(r) for r in expit(plan.bounds[position]))
+            if sequence.whole_points:
                 below, above = float(math.floor(below)), float(math.ceil(above))
             stage = replace(stage, stop_below=below, stop_above=above)
         stages.append(stage)
     if not stages[0].items and len(stages) > 1:
         # With nothing known yet, everyone goes on.
         stages.pop(0)
-    terms = tuple(ladder.terms[term] for term in used)
-    return StagedScore(terms, tuple(stages), ladder.whole_points)
+    terms = tuple(sequence.terms[term] for term in used)
+    return StagedScore(terms, tuple(stages), sequence.whole_points)

@@ -9,8 +9,13 @@ from costscreen.common.types import Flags, Floats
 from costscreen.methods.method import Task
 from costscreen.methods.staged.fitting import SEARCH_ROWS
 from costscreen.methods.staged.index_count import index_count
-from costscreen.methods.staged.ladder import Ladder, Rung, build_ladder, collected_by
 from costscreen.methods.staged.plans import tests_for_budgets
+from costscreen.methods.staged.sequence import (
+    FittedStage,
+    StageSequence,
+    build_sequence,
+    collected_by,
+)
 from costscreen.methods.training import deficit_directions, search_rows
 from costscreen.models.calibration import calibrate_to_risks
 from costscreen.models.encoding import Encoding, learn_encoding
@@ -39,13 +44,13 @@ def to_score_cards(task: Task, tests: list[ScreeningTest]) -> list[ScreeningTest
         for position, test in enumerate(distinct):
             progress = part_of(task.progress, *[position / len(distinct)] * 2)
             alone = replace(task, budgets=task.budgets[-1:])
-            rounded[test] = tests_for_budgets(alone, [cards.ladder(test)], 0, progress)[0]
+            rounded[test] = tests_for_budgets(alone, [cards.sequence(test)], 0, progress)[0]
         return [rounded[test] for test in tests]
-    ladders = []
+    sequences = []
     for position in np.unique(np.linspace(0, len(distinct) - 1, _STAGED_CARDS).round()):
         task.progress(0.5 * position / len(distinct))
-        ladders.append(cards.ladder(distinct[int(position)]))
-    return tests_for_budgets(task, ladders, 0, part_of(task.progress, 0.5, 1))
+        sequences.append(cards.sequence(distinct[int(position)]))
+    return tests_for_budgets(task, sequences, 0, part_of(task.progress, 0.5, 1))
 
 
 def _score_of(test: ScreeningTest) -> StagedScore:
@@ -65,7 +70,7 @@ class _Cards:
             cohort.features, cohort.values, cohort.positive, "bands", steps, weights=cohort.weights
         )
 
-    def ladder(self, test: ScreeningTest) -> Ladder:
+    def sequence(self, test: ScreeningTest) -> StageSequence:
         cohort, score = self._cohort, _score_of(test)
         collected = collected_by([stage.items for stage in score.stages], len(cohort.features))
         encoding = self._bands.only(collected[-1])
@@ -82,17 +87,17 @@ class _Cards:
         owner = np.array([term.feature for term in terms], np.int64)
         worth = term_values(terms, cohort.values)
         needed = {*owner[points != 0].tolist(), *cohort.costs.always}
-        rungs: list[Rung] = []
+        fitted: list[FittedStage] = []
         for stage, features, risk in zip(score.stages, collected, risks, strict=True):
             items = tuple(item for item in stage.items if item in needed)
-            if items or not rungs:
+            if items or not fitted:
                 weights = points * features[owner] + 0.0
                 total = weights @ worth
                 calibration = calibrate_to_risks(total, risk, self._weights)
-                rung = Stage(items, 0.0, tuple(weights.tolist()), calibration)
-                rungs.append(Rung(rung, total, total))
+                rounded = Stage(items, 0.0, tuple(weights.tolist()), calibration)
+                fitted.append(FittedStage(rounded, total, total))
         sample = (np.arange(len(cohort)), self._weights)
-        return build_ladder(cohort, terms, rungs, sample, whole_points=True)
+        return build_sequence(cohort, terms, fitted, sample, whole_points=True)
 
     def _imitate(
         self, test: ScreeningTest, encoding: Encoding, risks: Floats, collected: Flags

@@ -5,8 +5,7 @@ import numpy as np
 from costscreen.common.phrases import cost_words, decimals
 from costscreen.common.sections import Axis, Chart, Section, Series, TextTable, note
 from costscreen.report.subject import Subject
-from costscreen.stats.metrics import TwoByTwo
-from costscreen.stats.usefulness import net_benefit
+from costscreen.stats.metrics import TwoByTwo, net_benefit
 
 _THRESHOLDS = np.arange(1, 91) / 100
 _LISTED = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)

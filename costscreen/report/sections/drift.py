@@ -13,8 +13,7 @@ from costscreen.privacy.small_counts import FEWEST, Shown
 from costscreen.records import Column
 from costscreen.report.phrases import SMALL_COUNTS, share_words
 from costscreen.report.sections.people import band_name
-from costscreen.stats.comparison import holm
-from costscreen.stats.differences import same_distribution
+from costscreen.stats.differences import holm, same_distribution
 
 TITLE = "Drift"
 # A smaller shift is common between homes, and changes few results.

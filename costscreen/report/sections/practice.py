@@ -8,8 +8,8 @@ from costscreen.common.sections import Axis, Chart, Mark, Section, Series, TextT
 from costscreen.privacy.small_counts import FEWEST, Shown, is_small, shown_alone
 from costscreen.report.phrases import HIDDEN, UNCORRECTED, count_words, with_interval
 from costscreen.report.subject import Subject
-from costscreen.stats.metrics import TwoByTwo
-from costscreen.stats.usefulness import (
+from costscreen.stats.metrics import (
+    TwoByTwo,
     at_prevalence,
     negative_likelihood_ratio,
     positive_likelihood_ratio,

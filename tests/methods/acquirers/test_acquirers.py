@@ -12,8 +12,8 @@ from sklearn.metrics import roc_auc_score
 from costscreen.cohort import Costs, Group
 from costscreen.common.progress import Cancelled
 from costscreen.methods.acquirers import Acquirer, AcquirerOptions
+from costscreen.methods.acquirers.inference import runner_for
 from costscreen.methods.acquirers.inputs import MOST_ITEMS
-from costscreen.methods.acquirers.reader import reader_for
 from costscreen.methods.budgets import budget_grid
 from costscreen.methods.method import Task
 from costscreen.methods.registry import METHODS
@@ -73,7 +73,7 @@ def test_results_depend_on_neither_the_batch_nor_the_memo(planted):
     together, remembered = administer(test, values), administer(test, values)
     assert np.array_equal(together.risk, remembered.risk)
     for person in range(15):
-        reader_for.cache_clear()
+        runner_for.cache_clear()
         alone = administer(test, values[person : person + 1])
         assert alone.risk[0] == pytest.approx(together.risk[person], abs=1e-12)
         assert np.array_equal(alone.round_asked[0], together.round_asked[person])
@@ -82,11 +82,11 @@ def test_results_depend_on_neither_the_batch_nor_the_memo(planted):
 def test_a_full_memo_changes_nothing(planted, monkeypatch):
     values, _ = subgroups(200, 4)
     expected = administer(planted[2.0], values)
-    reader_for.cache_clear()
-    monkeypatch.setattr("costscreen.methods.acquirers.reader._MOST_REMEMBERED", 150)
+    runner_for.cache_clear()
+    monkeypatch.setattr("costscreen.methods.acquirers.inference._MOST_REMEMBERED", 150)
     for _ in range(2):
         assert np.array_equal(administer(planted[2.0], values).risk, expected.risk)
-    reader_for.cache_clear()
+    runner_for.cache_clear()
 
 
 def test_nobody_stops_while_mostly_unobtainable(planted):
@@ -101,7 +101,7 @@ def test_a_saved_screen_is_the_same_test_and_budgets_share_their_weights(planted
     values, _ = subgroups(100, 5)
     test = planted[2.0]
     before = administer(test, values)
-    reader_for.cache_clear()
+    runner_for.cache_clear()
     screen = msgspec.json.decode(msgspec.json.encode(test.screen), type=Acquirer)
     assert screen == test.screen
     assert np.array_equal(administer(replace(test, screen=screen), values).risk, before.risk)
@@ -116,6 +116,8 @@ def test_a_saved_screen_is_the_same_test_and_budgets_share_their_weights(planted
         lambda saved: saved["networks"]["blueprint"].update(items=[-1]),
         lambda saved: saved["networks"]["blueprint"].update(scale=[]),
         lambda saved: saved["networks"]["blueprint"].update(positive=[True, True]),
+        lambda saved: saved["networks"]["blueprint"].update(scale=[0.0]),
+        lambda saved: saved["calibrations"][0].update(slope=-1.0),
         lambda saved: saved.update(calibrations=[]),
         lambda saved: saved.update(penalty=0),
     ],
@@ -123,7 +125,7 @@ def test_a_saved_screen_is_the_same_test_and_budgets_share_their_weights(planted
 def test_a_damaged_screen_is_refused(planted, damage):
     saved = msgspec.json.decode(msgspec.json.encode(planted[2.0].screen))
     damage(saved)
-    with pytest.raises(ValueError, match="acquirer"):
+    with pytest.raises(ValueError, match=r"acquirer|\.penalty|\.scale|\.slope"):
         msgspec.json.decode(msgspec.json.encode(saved), type=Acquirer)
 
 
@@ -191,7 +193,7 @@ def test_a_network_learns_nothing_from_a_blank(make_cohort):
     values[positive, 5] = np.nan
     (test,) = design("fact", make_cohort(values, positive, [1] * 6), (6,), effort=0.3)
     asked = np.array([[False] * 6, [False] * 5 + [True]])
-    unasked, blank = test.screen.reading(Known(np.full((2, 6), np.nan), asked)).log_odds
+    unasked, blank = test.screen.output(Known(np.full((2, 6), np.nan), asked)).log_odds
     assert unasked == blank
 
 

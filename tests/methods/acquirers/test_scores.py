@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import torch
 
-from costscreen.methods.acquirers.inputs import decoder_targets, draw_blueprint, full_inputs
+from costscreen.methods.acquirers.inputs import build_blueprint, decoder_targets, full_inputs
 from costscreen.methods.acquirers.layers import Layers, first_weights, train
 from costscreen.methods.acquirers.predictor import Predictor
 from costscreen.methods.acquirers.sensitivity import Exhaustive, Fact
+from costscreen.methods.budgets import Paths
 from costscreen.methods.method import Task
 from costscreen.methods.registry import METHODS
-from costscreen.methods.stopping import Paths
 
 ASKED = np.array([[True, False, False]])
 
@@ -20,7 +20,7 @@ def untrained(kind, make_cohort):
     values = rng.normal(size=(200, 3))
     values[::5, 2] = np.nan
     cohort = make_cohort(values, np.nan_to_num(values) @ [3, 1, 0] > 0, [1] * 3)
-    blueprint = draw_blueprint(kind, Task(cohort, (3,)))
+    blueprint = build_blueprint(kind, Task(cohort, (3,)))
     assert blueprint.items == (0, 1, 2)
     predictor = Predictor(blueprint)
     layers = Layers(predictor.layout, first_weights(predictor.layout, set(), rng).double())

@@ -1,19 +1,23 @@
-"""The iCARE paper's experiment: one more feature, the same for all or chosen for each person."""
+"""Does personalising help here? The iCARE paper's experiment, and a verdict from it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.errors import InputError
+from costscreen.common.phrases import counted
 from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.types import Flags, Floats
 from costscreen.methods.icare import IcareOptions
-from costscreen.methods.icare.learners import Learner, Model, learner_for
+from costscreen.methods.icare.learners import FittedModel, Learner, learner_for
 from costscreen.methods.icare.pool import Pool
 from costscreen.methods.training import search_rows
+from costscreen.stats.differences import corrected_t_test, holm
 from costscreen.stats.folds import stratified_folds
+from costscreen.stats.intervals import Estimate
 from costscreen.stats.roc import auc
 
 APPROACHES = ("Global", "iCARE", "Global + LW", "iCARE + LW")
@@ -23,6 +27,10 @@ _FIFTHS = 5
 _STARTS = 4
 # More people in a split would take longer than more splits of as many are worth.
 _MOST_TESTED = 250
+ALPHA = 0.05
+# Pairs of positions in APPROACHES.
+_PERSONALISING = ((1, 0), (3, 2))
+_LOCAL_WEIGHTING = ((2, 0), (3, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +45,57 @@ class Experiment:
     test_to_training: float
 
 
+@dataclass(frozen=True)
+class ApproachComparison:
+    features_known: int
+    approach: str
+    against: str
+    measure: str
+    gain: Estimate
+    # One-sided, and Holm-adjusted among the comparisons that answer the same question.
+    p_value: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p_value < ALPHA
+
+
+@dataclass(frozen=True)
+class Verdict:
+    # iCARE against Global, without and with locally weighted (LW) risks.
+    personalising: tuple[ApproachComparison, ...]
+    # LW against plain risks.
+    local_weighting: tuple[ApproachComparison, ...]
+
+    @property
+    def helps(self) -> bool:
+        return any(each.significant for each in self.personalising)
+
+    @property
+    def headline(self) -> str:
+        return "Yes, personalising helps here." if self.helps else "No, not on this evidence."
+
+    @property
+    def explanation(self) -> str:
+        best = min(self.personalising, key=lambda each: (each.p_value, -each.gain.value))
+        gain, known = best.gain, counted(best.features_known, "feature")
+        figures = (
+            f"with {known} known, {best.approach} against "
+            f"{best.against}: {best.measure} {gain.value:+.3f} "
+            f"(95% interval {gain.low:+.3f} to {gain.high:+.3f})."
+        )
+        if self.helps:
+            return (
+                "Choosing the next feature for each resident beat asking everyone the same one, "
+                f"by more than chance explains. The clearest gain was {figures}"
+            )
+        return (
+            "Choosing the next feature for each resident did not beat asking everyone the same "
+            f"one by more than chance explains. The nearest it came was {figures} Stopping "
+            "early for clear cases is another matter, and may still save cost."
+        )
+
+
 def run_experiment(
     cohort: Cohort,
     options: IcareOptions,
@@ -45,14 +104,17 @@ def run_experiment(
     starts: Sequence[Flags] = (),
     progress: Progress = no_progress,
 ) -> Experiment:
-    """Repeated 80/20 splits, each person's rows on one side. `starts` are (features,) masks."""
+    """One more feature, the same for all or chosen for each person, in repeated 80/20 splits.
+
+    Each person's rows are on one side. `starts` are (features,) masks.
+    """
     _check(cohort)
     rng = np.random.default_rng(seed)
     starts = starts or _default_starts(cohort, options, rng)
     figures = np.empty((len(starts), len(APPROACHES), len(MEASURES), splits))
     ceiling, tested = np.empty((len(MEASURES), splits)), 0
     for number in range(splits):
-        split = _Split(cohort, options, rng)
+        split = _TrainTestSplit(cohort, options, rng)
         ceiling[:, number] = split.measure(split.with_everything())
         tested += split.people
         for at, start in enumerate(starts):
@@ -64,14 +126,46 @@ def run_experiment(
     return Experiment(tuple(tuple(names[start]) for start in starts), figures, ceiling, ratio)
 
 
-class _Split:
+def judge(experiment: Experiment) -> Verdict:
+    return Verdict(_compare(experiment, _PERSONALISING), _compare(experiment, _LOCAL_WEIGHTING))
+
+
+def _compare(
+    experiment: Experiment, pairs: tuple[tuple[int, int], ...]
+) -> tuple[ApproachComparison, ...]:
+    figures = experiment.figures
+    cells = list(product(range(len(figures)), pairs, range(len(MEASURES))))
+    tests = [
+        corrected_t_test(
+            figures[start, first, measure] - figures[start, second, measure],
+            experiment.test_to_training,
+        )
+        for start, (first, second), measure in cells
+    ]
+    adjusted = holm(np.array([test.p_of_gain for test in tests]))
+    return tuple(
+        ApproachComparison(
+            len(experiment.starts[start]),
+            APPROACHES[first],
+            APPROACHES[second],
+            MEASURES[measure],
+            test.estimate,
+            float(p_value),
+        )
+        for (start, (first, second), measure), test, p_value in zip(
+            cells, tests, adjusted, strict=True
+        )
+    )
+
+
+class _TrainTestSplit:
     def __init__(self, cohort: Cohort, options: IcareOptions, rng: np.random.Generator) -> None:
         held_out = _random_fifth(cohort, rng)
         training = cohort.take(np.flatnonzero(~held_out))
         self._pool = pool = Pool(training, options.pool_size, options.weights == "paper", rng)
         self._learner: Learner = learner_for(pool, options.model)
         self._importance = self._learner.importances(pool.weights)
-        self._plain: dict[bytes, Model] = {}
+        self._plain: dict[bytes, FittedModel] = {}
         tested = cohort.take(np.flatnonzero(held_out))
         rows, self._weights = search_rows(tested, _MOST_TESTED, rng)
         self._values, self._positive = tested.values[rows], tested.positive[rows]

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from costscreen.stats.comparison import corrected_t_test, holm
+from costscreen.stats.differences import corrected_t_test, holm
 
 
 @pytest.mark.parametrize("seed", range(5))

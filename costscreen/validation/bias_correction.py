@@ -35,24 +35,24 @@ def corrected_figures(
     points = [point for curve in curves for point in curve.points]
     candidate = np.array([curve.candidate for curve in curves for _ in curve.points])
     owner = np.array([at for at, curve in enumerate(curves) for _ in curve.points])
-    contest = _Contest(points, candidate, curves[0].truth, min_sensitivity)
-    by_thrift = np.array(sorted(range(len(points)), key=lambda at: thrift(points[at])))
+    bootstrap = _Bootstrap(points, candidate, curves[0].truth, min_sensitivity)
+    by_cost = np.array(sorted(range(len(points)), key=lambda at: cost_order(points[at])))
     figures: dict[Point, Figures] = {}
     for at, curve in enumerate(curves):
-        rivals = by_thrift[(candidate | (owner == at))[by_thrift]]
+        rivals = by_cost[(candidate | (owner == at))[by_cost]]
         optimism = dict(
-            zip((points[each] for each in rivals), contest.optimism(rivals).T, strict=True)
+            zip((points[each] for each in rivals), bootstrap.optimism(rivals).T, strict=True)
         )
         figures |= {point: _corrected(point, optimism[point]) for point in curve.points}
     return figures
 
 
-def thrift(point: Point) -> tuple[float, float]:
+def cost_order(point: Point) -> tuple[float, float]:
     """Cheaper first, then shorter."""
     return point.mean_cost.value, (point.refit or point.figures).mean_items
 
 
-class _Contest:
+class _Bootstrap:
     """Bootstrap bias correction (Tsamardinos, Greasidou and Borboudakis, 2018): the choice is made
     again on resampled people, and judged on those that the resample missed."""
 
@@ -83,7 +83,7 @@ class _Contest:
         on_missed = np.nanmean(self._missed[np.arange(len(winners))[:, None], :, winners], axis=0).T
         optimism = (self._rates[:, winners].mean(axis=1) - on_missed).clip(0)
         # A lucky cheap point has few cheaper rivals, but is chosen over dearer ones too. So no
-        # point is put above the winner of its own contest, or of a larger one.
+        # point is put above the winner among its own rivals, or among more.
         ceiling = np.minimum.accumulate((self._merit @ on_missed)[::-1])[::-1]
         excess = (self._merit @ (own - optimism) - ceiling).clip(0) * allowed
         return (optimism + np.outer(self._blame, excess)).clip(0, own)

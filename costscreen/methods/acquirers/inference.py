@@ -15,7 +15,7 @@ from costscreen.methods.acquirers.inputs import full_inputs
 from costscreen.methods.acquirers.layers import Layers, use_one_thread
 from costscreen.methods.acquirers.networks import WEIGHT_TYPE, Networks
 from costscreen.methods.acquirers.predictor import Predictor
-from costscreen.methods.acquirers.q_net import QNet, advantages
+from costscreen.methods.acquirers.q_learning import QNet, advantages
 from costscreen.methods.acquirers.sensitivity import Exhaustive, Fact
 from costscreen.screens import Known
 
@@ -24,7 +24,7 @@ _MOST_REMEMBERED = 300_000
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class NetworkOutput:
     """Each is (people,), but for `logits`, (people, classes)."""
 
     log_odds: Floats
@@ -35,7 +35,7 @@ class Reading:
     logits: Floats
 
 
-class Reader:
+class NetworkRunner:
     """A fit's budgets lead the same people down the same paths, so most states are met again.
 
     The memo holds a fingerprint of each state, never the answers themselves.
@@ -59,7 +59,7 @@ class Reader:
         self._used = 0
         self._memo = np.empty((_MOST_REMEMBERED, 3 + len(blueprint.positive)), np.float32)
 
-    def read(self, known: Known, offered: Flags, penalty: float) -> Reading:
+    def run(self, known: Known, offered: Flags, penalty: float) -> NetworkOutput:
         """`offered`, (people, features), is what may be bought next."""
         values = np.ascontiguousarray(known.values)
         start = np.float64(penalty).view(np.uint64)
@@ -78,7 +78,7 @@ class Reader:
         table[missed] = found[same_as]
         self._remember(new, found)
         log_odds, best, worth_it = table[:, :3].T.astype(float)
-        return Reading(log_odds, best.astype(int), worth_it > 0, table[:, 3:].astype(float))
+        return NetworkOutput(log_odds, best.astype(int), worth_it > 0, table[:, 3:].astype(float))
 
     def _remember(self, keys: NDArray[np.int64], found: NDArray[np.float32]) -> None:
         with self._lock:
@@ -111,9 +111,9 @@ class Reader:
 
 
 @lru_cache(maxsize=6)
-def reader_for(networks: Networks) -> Reader:
+def runner_for(networks: Networks) -> NetworkRunner:
     """Only the fits at work keep a memo, however many finished ones a study holds."""
-    return Reader(networks)
+    return NetworkRunner(networks)
 
 
 @compiled()

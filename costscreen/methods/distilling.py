@@ -1,28 +1,51 @@
-"""A small flowchart over the teacher's features, grown once for each price of cost."""
+"""Knowledge distillation: teach a test that fits on paper to act like one that does not."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from costscreen.common.progress import part_of
+from costscreen.common.progress import Progress, part_of
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.methods.budgets import SLACK
-from costscreen.methods.distilling.lesson import Lesson, take_lesson
-from costscreen.methods.method import Task
-from costscreen.methods.tree_nodes import flowchart_nodes
+from costscreen.methods.fixed_list import flowchart_nodes
+from costscreen.methods.method import INNER_FOLDS, Task
+from costscreen.methods.staged.fitting import StageModels
+from costscreen.methods.staged.plans import tests_for_budgets
+from costscreen.methods.training import graded_outcome
 from costscreen.models.calibration import Calibration, calibrate
 from costscreen.models.encoding import learn_encoding
-from costscreen.models.tree import DEPTH, BinnedTerms, Tree, best_splits, smallest_leaf
+from costscreen.models.tree import NODES, BinnedTerms, Tree, best_splits, smallest_leaf
 from costscreen.screens import Flowchart, Known, Result, ScreeningTest, administer
 from costscreen.stats.logit import logit
 from costscreen.stats.metrics import two_by_two
 
+_OBSERVED_ROWS = 600
 _PRICES = 16
-_INNER_FOLDS = 3
-_NODES = 2 ** (DEPTH + 1) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class _Teacher:
+    """What a teacher's tests show of themselves when they are given to training rows."""
+
+    # The features that the teacher asks for, soonest and most often first.
+    order: list[int]
+    # (rows,): the outcome, averaged with the teacher's risk where the teacher was run.
+    target: Floats
+
+
+def distil_to_staged(task: Task, tests: list[ScreeningTest]) -> list[ScreeningTest]:
+    """A staged test that asks in the teacher's usual order."""
+    teacher = _observe_teacher(task, tests, part_of(task.progress, 0, 0.6))
+    models = StageModels(task, teacher.target)
+    order = models.order(part_of(task.progress, 0.6, 0.65), teacher.order)
+    sequence = models.sequence(order, part_of(task.progress, 0.65, 0.9))
+    return tests_for_budgets(task, [sequence], 0, part_of(task.progress, 0.9, 1))
 
 
 def distil_to_flowchart(task: Task, tests: list[ScreeningTest]) -> list[ScreeningTest]:
+    """A small flowchart over the teacher's features, grown once for each price of cost."""
     cohort, costs = task.cohort, task.cohort.costs
-    grower = _Grower(task, take_lesson(task, tests, part_of(task.progress, 0, 0.6)))
+    builder = _TreeBuilder(task, _observe_teacher(task, tests, part_of(task.progress, 0, 0.6)))
     extras = costs.of_next(costs.required)
     paid = extras[extras > 0] if extras.any() else np.ones(1)
     # The first price is above any gain in entropy, so its flowchart costs nothing extra.
@@ -30,7 +53,7 @@ def distil_to_flowchart(task: Task, tests: list[ScreeningTest]) -> list[Screenin
     charts, mean_costs, merits = [], [], []
     for position, price in enumerate(prices):
         task.progress(0.6 + 0.4 * position / len(prices))
-        chart, unseen_referred = grower.test(price)
+        chart, unseen_referred = builder.test(price)
         results = administer(chart, cohort.values)
         # An incomplete result is a referral, but it earns no credit for whoever it finds.
         referred = unseen_referred | ((results.result == Result.INCOMPLETE) & ~cohort.positive)
@@ -43,16 +66,37 @@ def distil_to_flowchart(task: Task, tests: list[ScreeningTest]) -> list[Screenin
     return [charts[best] for best in np.where(affordable, merits, -1).argmax(axis=1)]
 
 
-class _Grower:
-    def __init__(self, task: Task, lesson: Lesson) -> None:
+def _observe_teacher(task: Task, tests: list[ScreeningTest], progress: Progress) -> _Teacher:
+    """Watch a cheap, a middling and the fullest of the teacher's tests."""
+    cohort, distinct = task.cohort, list(dict.fromkeys(tests))
+    watched = dict.fromkeys(distinct[round(share * (len(distinct) - 1))] for share in (0.3, 0.6, 1))
+    rows = task.random().permutation(len(cohort))[: round(_OBSERVED_ROWS * task.effort)]
+    priority = np.zeros(len(cohort.features))
+    for position, test in enumerate(watched):
+        part = part_of(progress, position / len(watched), (position + 1) / len(watched))
+        results = administer(test, cohort.values[rows], progress=part)
+        rounds = results.round_asked
+        priority += ((rounds > 0) / np.sqrt(np.maximum(rounds, 1))).mean(axis=0)
+    target = graded_outcome(cohort)
+    target[rows] = (target[rows] + results.risk) / 2
+    order = np.argsort(-priority, kind="stable")[: np.count_nonzero(priority)]
+    return _Teacher(order.tolist(), target)
+
+
+class _TreeBuilder:
+    def __init__(self, task: Task, teacher: _Teacher) -> None:
         cohort = task.cohort
-        self._task, self._people, self._cases = task, cohort.weights, cohort.weights * lesson.target
-        taught = np.isin(np.arange(len(cohort.features)), lesson.order)
+        self._task, self._people, self._cases = (
+            task,
+            cohort.weights,
+            cohort.weights * teacher.target,
+        )
+        taught = np.isin(np.arange(len(cohort.features)), teacher.order)
         encoding = learn_encoding(
             cohort.features, cohort.values, cohort.positive, among=taught, weights=cohort.weights
         )
         self._owner, self._binned = encoding.owner, BinnedTerms(encoding.terms, cohort.values)
-        self._fold = task.inner_folds(_INNER_FOLDS)
+        self._fold = task.inner_folds(INNER_FOLDS)
         self._everything = Known(cohort.values, np.ones(cohort.values.shape, bool))
         self._splits: dict[tuple[int, ...], tuple[Floats, Ints]] = {}
 
@@ -60,7 +104,7 @@ class _Grower:
         """The flowchart for a price, and whom the flowcharts of the inner folds refer."""
         task, cohort = self._task, self._task.cohort
         scores = np.empty(len(cohort))
-        for fold in range(_INNER_FOLDS):
+        for fold in range(INNER_FOLDS):
             risks = self._chart(self._grow(price, fold), Calibration()).risk(self._everything)
             scores[self._fold == fold] = logit(risks[self._fold == fold])
         calibration = calibrate(scores, cohort.positive, cohort.weights)
@@ -76,7 +120,7 @@ class _Grower:
 
     def _grow(self, price: float, left_out: int) -> Tree:
         costs, cap = self._task.cohort.costs, np.inf if self._task.cap is None else self._task.cap
-        tree = Tree(np.full(_NODES, -1), np.zeros(_NODES, np.int64), np.zeros(_NODES))
+        tree = Tree(np.full(NODES, -1), np.zeros(NODES, np.int64), np.zeros(NODES))
         path: tuple[int, ...] = (left_out,)
         waiting = [(0, np.flatnonzero(self._fold != left_out), costs.required, path)]
         prior = self._cases.sum() / self._people.sum()
@@ -84,7 +128,7 @@ class _Grower:
             node, rows, collected, path = waiting.pop()
             people = self._people[rows].sum()
             tree.score[node] = logit((self._cases[rows].sum() + 2 * prior) / (people + 2))
-            if 2 * node + 2 >= _NODES or not len(self._owner):
+            if 2 * node + 2 >= NODES or not len(self._owner):
                 continue
             gains, cuts = self._best_splits(rows, path)
             extra = costs.of_next(collected)[self._owner]
