@@ -18,7 +18,13 @@ ROOT = Path(__file__).resolve().parent.parent
 UNWANTED = ("pyside6", "shiboken6", "pyqtgraph", "pytest-qt", "mypy", "ruff")
 # Pure Python, but published without a wheel.
 SOURCE_ONLY = ("odfpy",)
-QT_FREE = ("--ignore=tests/app", "--ignore-glob=*_window.py", "-W", "ignore:Unknown config option")
+QT_FREE = (
+    "--ignore=tests/app",
+    "--ignore=tests/test_three_fronts.py",
+    "--ignore-glob=*_window.py",
+    "-W",
+    "ignore:Unknown config option",
+)
 
 
 def main(folder, pytest_arguments):

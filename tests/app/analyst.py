@@ -18,7 +18,7 @@ class Analyst:
         self._qtbot, self._answers, self._show_step, self.folder = qtbot, answers, show_step, folder
         self._steps = {}
 
-    def _step(self, kind):
+    def step(self, kind):
         if kind not in self._steps:
             self._steps[kind] = self._show_step(kind)
         for step in self._steps.values():
@@ -27,13 +27,13 @@ class Analyst:
         return self._steps[kind]
 
     def records(self, tab=None):
-        return self._on_tab(self._step(RecordsStep), tab)
+        return self._on_tab(self.step(RecordsStep), tab)
 
     def outcome(self, tab=None):
-        return self._on_tab(self._step(OutcomeStep), tab)
+        return self._on_tab(self.step(OutcomeStep), tab)
 
     def costs(self):
-        return self._step(CostsStep)
+        return self.step(CostsStep)
 
     def _on_tab(self, step, tab):
         if tab:
