@@ -16,7 +16,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import window
-from benchmarks.support import design_arguments, print_table, run_parts, timed, timed_command
+from benchmarks.support import (
+    design_arguments,
+    plan_and_question,
+    print_table,
+    run_parts,
+    timed,
+    timed_command,
+)
 
 SIZES = [(rows, features) for features in (50, 500) for rows in (700, 7_000, 70_000)]
 METHODS = ("genetic", "staged", "icare", "exhaustive", "fact", "opportunistic", "reinforcement")
@@ -69,8 +76,8 @@ def one_fit(folder: Path, method: str) -> dict[str, float]:
     from costscreen.validation import MethodChoice, Settings
     from costscreen.validation.jobs import plan_jobs
 
-    inputs = window.task_inputs(str(folder))
-    cohort = build_cohort(read_records(inputs.plan), inputs.question)
+    plan, question = plan_and_question(folder)
+    cohort = build_cohort(read_records(plan), question)
     settings = Settings((MethodChoice(method),), folds=FOLDS, effort=EFFORT, references=False)
     (job,) = plan_jobs(cohort, settings)
     start = time.process_time()

@@ -9,8 +9,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from benchmarks.support import DATA, OUTCOMES
-from costscreen.cohort import Outcome, Question, build_cohort, read_cost_sheet
+from benchmarks.support import OUTCOMES, load_task, task_files
 from costscreen.models.calibration import Calibration
 from costscreen.records import code_like, records_from_frame
 from costscreen.screening.new_records import compare_with_design
@@ -23,11 +22,7 @@ FACTORS = (2.2046, 1 / 2.2046, 10, 0.1)
 
 def test_of_everything(task: str, frame: pd.DataFrame) -> tuple[ScreeningTest, DataSummary]:
     """It asks for every feature, so it has more columns to doubt than any real test."""
-    column, positive = OUTCOMES[task]
-    costs = read_cost_sheet(DATA / "tasks" / task / "costs.csv")
-    cohort = build_cohort(
-        records_from_frame(frame), Question(Outcome(column, (positive,)), costs=costs)
-    )
+    cohort = load_task(task, frame)
     screen = StagedScore((), (Stage(tuple(range(len(cohort.features))), 0, (), Calibration()),))
     test = ScreeningTest(screen, 0.5, cohort.features, cohort.costs, cohort.target)
     return test, DataSummary.of(cohort, task, "")
@@ -45,7 +40,7 @@ def main() -> None:
     print(f"| task | columns | {sizes} | all | rows flagged | x2.2 | /2.2 | x10 | /10 |")
     print("|---" * (len(SIZES) + len(FACTORS) + 4) + "|")
     for task, (column, positive) in OUTCOMES.items():
-        frame = pd.read_csv(DATA / "tasks" / task / "records.csv", dtype=str, keep_default_na=False)
+        frame = pd.read_csv(task_files(task)[0], dtype=str, keep_default_na=False)
         half = rng.random(len(frame)) < 0.5
         test, data = test_of_everything(task, frame[half])
         new = frame[~half]

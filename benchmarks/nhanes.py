@@ -8,13 +8,13 @@ import gzip
 import io
 import sys
 import tempfile
-import time
 import warnings
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.support import cpu_seconds
 from costscreen.api import NhanesFiles, import_nhanes
 from costscreen.records.nhanes import Request, Survey, open_survey, tasks
 from costscreen.records.nhanes.facts import known, matches
@@ -34,21 +34,15 @@ def read_with_pandas(survey: Survey) -> None:
             pd.read_sas(io.BytesIO(gzip.decompress(content) if zipped else content), format="xport")
 
 
-def seconds(work, *arguments) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
-
-
 def speed(survey: Survey, out: Path) -> None:
-    baseline = seconds(read_with_pandas, survey)
+    baseline = cpu_seconds(read_with_pandas, survey, repeats=1)
     print(f"| {len(survey.files)} files | CPU s | ratio |\n|---|---|---|")
     print(f"| `pandas.read_sas` on every file, with no joining or recoding | {baseline:.1f} | 1 |")
     requests = {name: Request(name) for name in tasks()}
     for name, request in (
         requests | {"heart, automatic": Request("heart", automatic=True)}
     ).items():
-        taken = seconds(import_to, survey.folder, request, out / name)
+        taken = cpu_seconds(import_to, survey.folder, request, out / name, repeats=1)
         print(f"| {name} | {taken:.1f} | {taken / baseline:.2f} |")
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.support import DATA, OUTCOMES
+from benchmarks.support import DATA, OUTCOMES, task_files
 from costscreen.cohort import Outcome, Question, default_cost_sheet, read_cost_sheet
 from costscreen.records import ImportPlan, Source, read_records, read_tables
 from costscreen.review import review
@@ -60,9 +60,9 @@ def generated(seed: int) -> pd.DataFrame:
 
 
 def files(scratch: Path) -> Iterator[tuple[str, Path, str, Path | None]]:
-    for task in sorted((DATA / "tasks").iterdir()):
-        outcome = OUTCOMES[task.name][0]
-        yield "tasks", task / "records.csv", outcome, task / "costs.csv"
+    for task, (outcome, _) in sorted(OUTCOMES.items()):
+        records, costs = task_files(task)
+        yield "tasks", records, outcome, costs
     yield from (("iCARE tables", path, "", None) for path in sorted(DATA.glob("icare/*.csv")))
     yield "raw residents", DATA / "residents" / "rccsu2018.csv", "fall2", None
     for name, separator in (("ann-train.data", r"\s+"), ("processed.cleveland.data", ",")):

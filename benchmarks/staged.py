@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.support import (
-    DATA,
     TUNED_DIME,
     accuracy_at,
     curves_of,
@@ -18,6 +17,7 @@ from benchmarks.support import (
     load_task,
     print_table,
     run_parts,
+    task_files,
     timed_command,
 )
 from costscreen.cohort.costs import Group
@@ -117,7 +117,7 @@ def waiting():
         with tempfile.TemporaryDirectory() as name:
             out = Path(name)
             seconds, peak = timed_command(*design_arguments(task, out), "--method", "staged")
-            people = pd.read_csv(DATA / "tasks" / task / "records.csv")
+            people = pd.read_csv(task_files(task)[0])
             people.sample(100_000, replace=True, random_state=0).to_csv(out / "many.csv")
             files = (out / "screen.json", out / "many.csv", "--out", out / "results.csv")
             applied, _ = timed_command("apply", *files)

@@ -1,16 +1,25 @@
-"""What the benchmarks share: the real tasks, a validated run, and Markdown tables."""
+"""What the benchmarks share: the real records, a validated run, timers and Markdown tables."""
 
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 
-from costscreen.cohort import Cohort, Outcome, Question, build_cohort, read_cost_sheet
-from costscreen.records import read_records
+from costscreen.cohort import (
+    Cohort,
+    Outcome,
+    Question,
+    build_cohort,
+    default_cost_sheet,
+    read_cost_sheet,
+)
+from costscreen.records import ImportPlan, Source, read_records, records_from_frame
 from costscreen.validation import Curve, MethodChoice, Settings, validate
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -23,6 +32,13 @@ OUTCOMES = {
     "cleveland": ("disease", "1"),
     "thyroid": ("disease", "1"),
 }
+# The iCARE paper's tables: the file, the outcome and its positive answer.
+ICARE_TABLES = {
+    **{f"synthetic {n}": (f"synthetic_dataset{n}", "Target", "1") for n in range(1, 6)},
+    "early diabetes": ("diabetes_data_upload", "class", "Positive"),
+    "heart disease": ("heart", "target", "0"),
+    "heart failure": ("heart_failure_clinical_records_dataset", "DEATH_EVENT", "1"),
+}
 # Balanced accuracy at each mean cost, from a tuned reimplementation on the same folds.
 TUNED_DIME = {
     "residents": {2.1: 0.824, 3.4: 0.843, 9.5: 0.907},
@@ -31,10 +47,36 @@ TUNED_DIME = {
 }
 
 
-def load_task(task: str) -> Cohort:
-    folder, (column, positive) = DATA / "tasks" / task, OUTCOMES[task]
-    question = Question(Outcome(column, (positive,)), costs=read_cost_sheet(folder / "costs.csv"))
-    return build_cohort(read_records(folder / "records.csv"), question)
+def task_files(task: str) -> tuple[Path, Path]:
+    """Its records and its cost sheet."""
+    return DATA / "tasks" / task / "records.csv", DATA / "tasks" / task / "costs.csv"
+
+
+def load_task(task: str, frame: pd.DataFrame | None = None) -> Cohort:
+    """`frame` takes the place of the task's records, as a part of them does."""
+    plan, question = plan_and_question(DATA / "tasks" / task, *OUTCOMES[task])
+    records = read_records(plan) if frame is None else records_from_frame(frame)
+    return build_cohort(records, question)
+
+
+def plan_and_question(
+    folder: Path, outcome: str = "frail", positive: str = "1"
+) -> tuple[ImportPlan, Question]:
+    """Of any folder with records.csv and costs.csv."""
+    question = Question(Outcome(outcome, (positive,)), costs=read_cost_sheet(folder / "costs.csv"))
+    return ImportPlan(Source(str(folder / "records.csv"))), question
+
+
+def load_icare_table(name: str, copies: bool = False, times: int = 1) -> Cohort:
+    """With `copies`, every row counts as a different person, as in the paper."""
+    file, outcome, positive = ICARE_TABLES[name]
+    frame = pd.concat([pd.read_csv(DATA / "icare" / f"{file}.csv")] * times)
+    # In the heart failure table, the time followed up gives the outcome away.
+    records = records_from_frame(frame.drop(columns="time", errors="ignore"))
+    costs = default_cost_sheet(records, [outcome])
+    question = Question(Outcome(outcome, (positive,)), costs=costs, keep_copies=copies)
+    cohort = build_cohort(records, question)
+    return replace(cohort, person=np.arange(len(cohort))) if copies else cohort
 
 
 def fold_seeds(cohort: Cohort) -> range:
@@ -84,8 +126,8 @@ def timed(command: Sequence[object]) -> tuple[float, float]:
 
 
 def design_arguments(task: str, out: Path | str) -> list[object]:
-    folder, (column, positive) = DATA / "tasks" / task, OUTCOMES[task]
-    files = [folder / "records.csv", "--costs", folder / "costs.csv", "--out", out]
+    (records, costs), (column, positive) = task_files(task), OUTCOMES[task]
+    files = [records, "--costs", costs, "--out", out]
     return ["design", *files, "--outcome", column, "--positive", positive]
 
 

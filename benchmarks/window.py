@@ -43,7 +43,8 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
     if variant == "plain":
         import costscreen.app.shell.workspace  # noqa: F401
 
-        launch.Pacing = lambda parent: type("Unpaced", (), {"settle": lambda: None})
+        launch._SWITCH_SECONDS = sys.getswitchinterval()
+        launch.GarbageCollector = lambda parent: type("Unused", (), {"freeze": lambda: None})
     # A new home folder would make this a first launch, which also compiles in the background.
     Path(os.environ["COSTSCREEN_HOME"], "compiled.txt").write_text(
         f"{__version__} {sys.executable}\n", encoding="utf-8"
@@ -108,14 +109,13 @@ def measure(variant: str, started: float, task: list[str]) -> dict[str, float]:
 
 
 def task_inputs(folder: str, outcome: str = "frail", folds: str = "5", effort: str = "standard"):
-    from costscreen.cohort import Outcome, Question, read_cost_sheet
-    from costscreen.records import ImportPlan, Source
+    # Imported late, so that the window's start is timed with nothing loaded.
+    from benchmarks.support import plan_and_question
     from costscreen.study import Inputs
     from costscreen.validation import Settings
 
     settings = Settings(folds=int(folds), effort=effort)
-    question = Question(Outcome(outcome, ("1",)), costs=read_cost_sheet(Path(folder, "costs.csv")))
-    return Inputs(ImportPlan(Source(str(Path(folder, "records.csv")))), question, settings)
+    return Inputs(*plan_and_question(Path(folder), outcome), settings)
 
 
 def in_fresh_process(variant: str, task: list[str]) -> dict[str, float]:

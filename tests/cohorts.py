@@ -1,11 +1,10 @@
-"""Synthetic cohorts with planted truths, and the real tasks as cohorts."""
+"""Synthetic cohorts with planted truths, and their curves."""
 
 import numpy as np
 
-from costscreen.cohort import Outcome, Question, build_cohort, read_cost_sheet
 from costscreen.cohort.cohort import Cohort, Deficits, Target
 from costscreen.cohort.costs import Costs, Group
-from costscreen.records import Column, read_records
+from costscreen.records import Column
 from costscreen.validation import MethodChoice, Settings, validate
 
 YES_NO = ("no", "yes")
@@ -56,12 +55,6 @@ def frailty(rows=500, seed=0, deficits=14, blanks=0.02):
         columns,
         deficits=Deficits(scores, np.arange(1, deficits + 1)),
     )
-
-
-def task_cohort(shared_data, task, outcome):
-    folder = shared_data / "tasks" / task
-    question = Question(Outcome(outcome, ("1",)), costs=read_cost_sheet(folder / "costs.csv"))
-    return build_cohort(read_records(folder / "records.csv"), question)
 
 
 def curves_of(cohort, method, options=None, threads=None, **settings):

@@ -1,15 +1,14 @@
 import os
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from costscreen.cli import main
+from tests.data import REAL_DATA, Data
+from tests.synthetic_data import write_synthetic_data
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 @dataclass
@@ -29,12 +28,21 @@ def command(capsys):
     return run
 
 
+@pytest.fixture(params=["synthetic", "real"])
+def data(request):
+    """A test that takes this runs twice: on a synthetic folder of records, and on the real one."""
+    if request.param == "real":
+        if not REAL_DATA.is_dir():
+            pytest.skip("the real records are not at ../shared/data")
+        return Data(REAL_DATA, real=True)
+    return Data(request.getfixturevalue("synthetic_folder"), real=False)
+
+
 @pytest.fixture(scope="session")
-def shared_data():
-    """The folder of real records, which is not part of the project."""
-    if not SHARED_DATA.is_dir():
-        pytest.skip("the real records are not at ../shared/data")
-    return SHARED_DATA
+def synthetic_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("synthetic")
+    write_synthetic_data(folder)
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -9,15 +9,11 @@ from costscreen.cohort import (
     Cohort,
     Costs,
     Group,
-    Outcome,
-    Question,
     Target,
-    build_cohort,
-    read_cost_sheet,
 )
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
-from costscreen.records import BLANK_ANSWER, Column, read_records
+from costscreen.records import BLANK_ANSWER, Column
 from costscreen.screens import Flowchart, Node, ScreeningTest, Stage, StagedScore
 from costscreen.validation import DataSummary, MethodChoice, Run, Settings, choose, validate
 
@@ -135,11 +131,6 @@ def choice_of(test):
     """The synthetic run, with `test` in the chosen test's place."""
     run, choice = synthetic_run()
     return run, replace(choice, point=replace(choice.point, test=test))
-
-
-def real_cohort(folder, outcome):
-    question = Question(Outcome(outcome), costs=read_cost_sheet(folder / "costs.csv"))
-    return build_cohort(read_records(folder / "records.csv"), question)
 
 
 def typed(column, value, blank=None):

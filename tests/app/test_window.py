@@ -77,11 +77,13 @@ def test_example_run_export_is_three_clicks(workspace, qtbot, idle, answers, tmp
     assert workspace.step.minimumSizeHint().width() + workspace.rail.width() <= 1366
 
 
-def test_the_main_job_on_real_residents(workspace, qtbot, idle, answers, shared_data, tmp_path):
-    task, session = shared_data / "tasks" / "residents", workspace.session
+def test_the_main_job_on_the_residents_task(workspace, qtbot, idle, answers, data, tmp_path):
+    task, session = data / "tasks" / "residents", workspace.session
     drop(workspace, task / "costs.csv", task / "records.csv")
     idle()
     session.edit_question("Outcome", outcome=Outcome("frail", ("1",)))
+    if not data.real:
+        session.edit_settings("Be quick", effort="quick", folds=2)
     menu(workspace, "Design")
     budget = workspace.step.settings.fields["budget"]
     qtbot.keyClicks(budget.box, "10")

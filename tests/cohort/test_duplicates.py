@@ -90,17 +90,16 @@ def test_the_same_resident_with_the_same_few_answers_is_a_copy(build):
 
 
 @pytest.mark.parametrize(
-    ("file", "outcome", "people"),
+    ("file", "outcome", "synthetic", "real"),
     [
-        ("icare/diabetes_data_upload.csv", Outcome("class", ("Positive",)), 251),
-        ("icare/heart.csv", Outcome("target", ("0",)), 302),
-        # Nearly all of its 97 rows with a twin are people whose blood tests were filled with means.
-        ("tasks/thyroid/records.csv", Outcome("disease"), 3770),
-        ("tasks/older-adults/records.csv", Outcome("frail"), 7975),
+        ("icare/diabetes_data_upload.csv", Outcome("class", ("Positive",)), 251, 251),
+        ("icare/heart.csv", Outcome("target", ("0",)), 302, 302),
+        # Nearly all of its rows with a twin are people whose blood tests were filled with means.
+        ("tasks/thyroid/records.csv", Outcome("disease"), 2000, 3770),
+        ("tasks/older-adults/records.csv", Outcome("frail"), 2000, 7975),
     ],
 )
-def test_real_tables(shared_data, file, outcome, people):
-    records = read_records(shared_data / file)
-    assert (
-        len(build_cohort(records, Question(outcome, costs=default_cost_sheet(records)))) == people
-    )
+def test_whole_tables(data, file, outcome, synthetic, real):
+    records = read_records(data / file)
+    cohort = build_cohort(records, Question(outcome, costs=default_cost_sheet(records)))
+    assert len(cohort) == data.either(synthetic=synthetic, real=real)

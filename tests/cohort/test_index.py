@@ -152,9 +152,9 @@ def test_advice_finds_each_planted_fault_and_fixes_it():
 
 
 @pytest.mark.parametrize("task", ["residents", "older-adults"])
-def test_the_marked_deficits_give_the_real_outcome(shared_data, task):
-    records = read_records(shared_data / "tasks" / task / "records.csv")
-    sheet = read_cost_sheet(shared_data / "tasks" / task / "costs.csv")
+def test_the_marked_deficits_give_the_tasks_outcome(data, task):
+    records = read_records(data / "tasks" / task / "records.csv")
+    sheet = read_cost_sheet(data / "tasks" / task / "costs.csv")
     by_index = build_cohort(records, Question(index=index_from_sheet(sheet, records), costs=sheet))
     by_column = build_cohort(records, Question(Outcome("frail"), costs=sheet))
     np.testing.assert_array_equal(by_index.positive, records.values("frail"))
@@ -162,9 +162,9 @@ def test_the_marked_deficits_give_the_real_outcome(shared_data, task):
     assert by_index.dropped == by_column.dropped == ()
 
 
-def test_the_raw_survey_gives_the_residents_task(shared_data):
+def test_the_raw_survey_gives_the_residents_task(data):
     plan = ImportPlan(
-        Source(str(shared_data / "residents" / "rccsu2018.csv")),
+        Source(str(data / "residents" / "rccsu2018.csv")),
         columns=tuple(
             Column(name, "category", ("NO", "YES", "INAPPLICABLE"))
             for name in ("hospemer12", "hospnite12")
@@ -188,7 +188,7 @@ def test_the_raw_survey_gives_the_residents_task(shared_data):
     sheet = CostSheet(tuple(CostRow(deficit.name) for deficit in deficits))
     question = Question(index=FrailtyIndex(deficits), costs=sheet)
     cohort = build_cohort(records, replace(question, facility_column="su_facid"))
-    task = pd.read_csv(shared_data / "tasks" / "residents" / "records.csv")
+    task = pd.read_csv(data / "tasks" / "residents" / "records.csv")
     np.testing.assert_array_equal(cohort.positive, task.frail)
     assert cohort.flow.rows_read - sum(rows for _, rows in cohort.flow.left_out) == 707
     assert len(set(cohort.facility)) > 100

@@ -56,9 +56,9 @@ def test_other_tables_are_left_alone(frame):
     assert match_presets(records_from_frame(frame)).matches == ()
 
 
-def test_real_tables_of_other_kinds_are_left_alone(shared_data):
+def test_whole_tables_of_other_kinds_are_left_alone(data):
     for file in ("tasks/residents/records.csv", "residents/rccsu2018.csv", "icare/heart.csv"):
-        assert match_presets(read_records(shared_data / file)).matches == ()
+        assert match_presets(read_records(data / file)).matches == ()
 
 
 def test_an_acc_scores_get_their_ranges_and_missing_codes():

@@ -25,7 +25,6 @@ from tests.made_up import (
     random_flowchart,
     random_people,
     random_staged,
-    real_cohort,
     run_on,
     typed,
 )
@@ -231,17 +230,19 @@ def test_the_calculator_names_the_first_few_items(books):
     assert message == "Next: check age, Falls this year, mobility, =1+1 and 4 more"
 
 
-def test_designed_tests_agree_with_apply_on_real_records(shared_data, tmp_path):
+def test_designed_tests_agree_with_apply_on_whole_tasks(data, tmp_path):
     methods = [MethodChoice("genetic", {"classifier": c}, c) for c in ("logistic", "svm", "tree")]
     settings = Settings(
         (*methods, MethodChoice("staged")), folds=2, effort="quick", references=False
     )
     workbooks, expected = {}, {}
-    for task, outcome, budget in (("residents", "frail", 4), ("cleveland", "disease", 130)):
-        folder = shared_data / "tasks" / task
-        run, _ = run_on(real_cohort(folder, outcome), replace(settings, score_cards=True))
+    tasks = (("cleveland", "disease", 130), ("residents", "frail", 4))
+    # One narrower task keeps the twin quick. It has blanks, measurements and group charges.
+    for task, outcome, budget in data.either(synthetic=tasks[:1], real=tasks):
+        folder = data / "tasks" / task
+        run, _ = run_on(data.task(task, outcome), replace(settings, score_cards=True))
         with (folder / "records.csv").open(newline="") as file:
-            headings, *rows = islice(csv.reader(file), 201)
+            headings, *rows = islice(csv.reader(file), data.either(synthetic=61, real=201))
         with (tmp_path / "some.csv").open("w", newline="") as file:
             csv.writer(file).writerows([headings, *rows])
         pasted = [headings, *([float(cell) if cell else None for cell in row] for row in rows)]
@@ -250,7 +251,7 @@ def test_designed_tests_agree_with_apply_on_real_records(shared_data, tmp_path):
                 choice = pick(run.curves, curve, curve.at_budget(budget), Goal())
                 workbooks[task, curve.name] = filled_workbook(run, choice, pasted, rows=len(rows))
                 expected[task, curve.name] = screen_records(choice.test, tmp_path / "some.csv")
-    assert ("residents", "staged-points") in workbooks
+    assert (task, "staged-points") in workbooks
     for name, book in recalculate(workbooks, tmp_path).items():
         assert_same(book.results, expected[name].test, expected[name].results)
 

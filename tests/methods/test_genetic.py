@@ -11,7 +11,7 @@ from costscreen.methods.genetic import GENETIC, GeneticOptions
 from costscreen.methods.genetic.search import Search
 from costscreen.methods.method import Task
 from costscreen.methods.options import parse_options
-from tests.cohorts import accuracy_at, cohort_of, curves_of, frailty, task_cohort
+from tests.cohorts import accuracy_at, cohort_of, curves_of, frailty
 
 
 def test_the_search_finds_the_optimum_at_every_budget():
@@ -72,7 +72,12 @@ def test_options_are_read_from_text_and_checked():
             parse_options("genetic", GeneticOptions, wrong)
 
 
-def test_it_beats_the_papers_search_on_real_residents(shared_data):
-    (curve,) = curves_of(task_cohort(shared_data, "residents", "frail"), "genetic")
-    assert accuracy_at(curve, 10) > 0.849
-    assert accuracy_at(curve, 15) > 0.871
+def test_it_beats_the_papers_search_on_the_residents_task(data):
+    cohort, costs = data.task("residents", "frail"), (10, 15)
+    if data.real:
+        (curve,), to_beat = curves_of(cohort, "genetic"), (0.849, 0.871)
+    else:
+        # The paper's search has no figures here, so a search must clearly beat a random order.
+        (curve,) = curves_of(cohort, "genetic", folds=3, effort="quick")
+        to_beat = accuracy_at(curves_of(cohort, "random", folds=3)[0], costs) + 0.02
+    assert (accuracy_at(curve, costs) > to_beat).all()

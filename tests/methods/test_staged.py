@@ -8,7 +8,7 @@ from costscreen.methods.staged import STAGED, StagedOptions
 from costscreen.methods.staged.score_card import to_score_cards
 from costscreen.screens import Result, administer
 from costscreen.validation import Goal
-from tests.cohorts import accuracy_at, cohort_of, curves_of, frailty, mixed, task_cohort
+from tests.cohorts import accuracy_at, cohort_of, curves_of, frailty, mixed
 
 
 def test_it_matches_a_fixed_list_of_twice_the_cost():
@@ -73,11 +73,13 @@ def test_a_score_card_is_whole_points_and_no_deficit_lowers_it(seed):
 
 
 @pytest.mark.parametrize("method", ["staged", "genetic"])
-def test_rounding_loses_little_on_real_residents(shared_data, method):
-    cohort = task_cohort(shared_data, "residents", "frail")
-    exact, card = curves_of(cohort, method, score_cards=True)
+def test_rounding_loses_little_on_the_residents_task(data, method):
+    cohort = data.task("residents", "frail")
+    settings = data.either(synthetic={"effort": "quick", "folds": 2}, real={})
+    exact, card = curves_of(cohort, method, score_cards=True, **settings)
     costs = np.arange(1, 16)
-    assert (accuracy_at(exact, costs) - accuracy_at(card, costs)).mean() < 0.01
+    loss = (accuracy_at(exact, costs) - accuracy_at(card, costs)).mean()
+    assert loss < data.either(synthetic=0.02, real=0.01)
     assert (exact.candidate, card.candidate, card.source) == (False, True, method)
 
 

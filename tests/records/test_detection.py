@@ -168,9 +168,9 @@ def test_finding_a_column(read):
         records.column("selfcar")
 
 
-def test_real_tables_agree_with_pandas(shared_data):
-    paths = [*shared_data.glob("tasks/*/records.csv"), *shared_data.glob("icare/*.csv")]
-    assert len(paths) == 15
+def test_whole_tables_agree_with_pandas(data):
+    paths = [*data.folder.glob("tasks/*/records.csv"), *data.folder.glob("icare/*.csv")]
+    assert len(paths) == data.either(synthetic=13, real=15)
     for path in paths:
         records, frame = read_records(path), pd.read_csv(path)
         for name in frame:
@@ -181,8 +181,8 @@ def test_real_tables_agree_with_pandas(shared_data):
                 assert [levels[int(v)].lower() for v in values] == list(frame[name].str.lower())
 
 
-def test_the_real_uncleaned_export(shared_data):
-    records = read_records(shared_data / "residents" / "rccsu2018.csv")
+def test_an_uncleaned_export(data):
+    records = read_records(data / "residents" / "rccsu2018.csv")
     assert (len(records), records.problems) == (904, ())
     assert [c.name for c in records.columns if c.kind == "identifier"] == ["su_facid", "resid"]
     assert records.column("nummed").levels[-2:] == ("9-10", "More than 10")

@@ -27,8 +27,8 @@ def test_a_row_for_each_row_in_the_saved_column_order(csv_file):
     assert coded.warnings == ()
 
 
-def test_each_row_is_coded_the_same_alone_as_in_the_whole_file(shared_data, csv_file):
-    path = shared_data / "residents" / "rccsu2018.csv"
+def test_each_row_is_coded_the_same_alone_as_in_the_whole_file(data, csv_file):
+    path = data / "residents" / "rccsu2018.csv"
     records = read_records(path)
     columns = [column for column in records.columns if column.kind != "identifier"]
     whole = np.column_stack([records.values(column.name) for column in columns])

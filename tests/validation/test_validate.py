@@ -17,7 +17,7 @@ from costscreen.validation import (
     pick,
     validate,
 )
-from tests.cohorts import YES_NO, cohort_of, curves_of, frailty, mixed, task_cohort
+from tests.cohorts import YES_NO, cohort_of, curves_of, frailty, mixed
 
 
 @pytest.fixture(scope="module")
@@ -65,12 +65,13 @@ def test_the_result_is_the_same_on_any_number_of_threads(method):
 
 
 @pytest.mark.parametrize("method", ["genetic", "staged"])
-def test_a_shuffled_outcome_gives_an_auc_of_one_half(shared_data, method):
-    cohort = task_cohort(shared_data, "residents", "frail")
+def test_a_shuffled_outcome_gives_an_auc_of_one_half(data, method):
+    cohort = data.task("residents", "frail")
     areas = []
     for seed in range(3):
         shuffled = replace(cohort, labels=np.random.default_rng(seed).permutation(cohort.labels))
-        (curve,) = curves_of(shuffled, method, effort="quick", seed=seed)
+        folds = data.either(synthetic=2, real=5)
+        (curve,) = curves_of(shuffled, method, effort="quick", seed=seed, folds=folds)
         areas.append(np.mean([point.figures.auc.value for point in curve.points]))
     assert np.mean(areas) == pytest.approx(0.5, abs=0.03)
 

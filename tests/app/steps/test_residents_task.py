@@ -4,29 +4,9 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
 
-HELP = ("eathlp", "transhlp", "walkhlp", "dreshlp", "bathhlp", "toilhlp")
-PERSON, DEVICE = "NEED HELP OR SUPERVISION FROM ANOTHER PERSON", "USE OF AN ASSISTIVE DEVICE"
+from tests.synthetic_data import DEVICE, DIAGNOSES, HELP, HELPED, LOW_COST, TROUBLES
 
-
-def pairs(text):
-    return dict(pair.split(":") for pair in text.split())
-
-
-# The export's name for each of the task's columns.
-LOW = pairs(
-    """age2:age sex:female losrc2:stay eathlp:eating transhlp:transfers walkhlp:locomotion
-    dreshlp:dressing bathhlp:bathing toilhlp:toileting memory2:cognition stairs2:stairs
-    selfcare2:self_care symptoms2:behaviour mhserv:behaviour_service incontserv:continence_service
-    medserv:medication_service nursserv:nursing_service dietserv:diet_service ptserv:physiotherapy
-    hospserv:hospice"""
-)
-YES_NO = pairs(
-    """alz:dementia anemia:anaemia anxiety:anxiety arth:arthritis asthma:asthma cancer:cancer
-    chf:heart_failure copd:copd depress:depression diabetes:diabetes glaucoma:glaucoma gout:gout
-    heartdise:heart_disease hbp:hypertension kidney:kidney_disease macular:macular_degeneration
-    obesity:obesity osteo:osteoporosis parkinson:parkinsons smi:mental_illness stroke:stroke
-    tbi:brain_injury fall2:falls painserv:pain woundserv:wound podserv:foot_problem"""
-)
+YES_NO = DIAGNOSES | TROUBLES
 # (the task's deficit, the answers to click in its rule)
 RULES = {
     "walkhlp": ("mobility_problem", [DEVICE]),
@@ -56,15 +36,15 @@ def put_in_order(analyst, records, names, order):
     analyst.click(dialog, "Use these answers")
 
 
-def test_the_residents_task_is_built_from_the_raw_export(shared_data, analyst, session):
-    records = analyst.open(shared_data / "residents" / "rccsu2018.csv")
+def test_the_residents_task_is_built_from_the_raw_export(data, analyst, session):
+    records = analyst.open(data / "residents" / "rccsu2018.csv")
     rows = analyst.records("Rows").rows
     analyst.pick(rows.people.facility, "su_facid")
     analyst.pick(rows.filters.subject, "age2")
     analyst.type(rows.filters.answer, "75")
 
     analyst.records("Columns")
-    put_in_order(analyst, records, HELP, ["NEED NO ASSISTANCE", DEVICE, PERSON, "BOTH"])
+    put_in_order(analyst, records, HELPED, HELP)
     put_in_order(analyst, records, ["sex"], ["Male", "Female"])
     analyst.select(records.columns.grid, "hospemer12", "hospnite12")
     analyst.click(records.panel, "Answers and order…")
@@ -83,31 +63,33 @@ def test_the_residents_task_is_built_from_the_raw_export(shared_data, analyst, s
             analyst.tick(dialog.rules[0].grid, answer)
         analyst.click(dialog, "Count in full")
         analyst.click(dialog, "Count this deficit")
-    assert [label.text() for label in outcome.head_count.numbers] == ["396", "311", "197"]
+    task = pd.read_csv(data / "tasks" / "residents" / "records.csv")
+    counts = [task.frail.sum(), 707 - task.frail.sum(), 197]
+    assert [label.text() for label in outcome.head_count.numbers] == list(map(str, counts))
 
     costs = analyst.costs()
-    used = {*LOW, *YES_NO, *RULES}
+    used = {*LOW_COST, *YES_NO, *RULES}
     analyst.select(costs.table.grid, *(n for n in analyst.cells(costs.table.grid) if n not in used))
     analyst.menu(costs, "Never")
-    analyst.select(costs.table.grid, *LOW, "incont2")
+    analyst.select(costs.table.grid, *LOW_COST, "incont2")
     analyst.click(costs, "Low")
 
-    cohort, task = session.cohort, pd.read_csv(shared_data / "tasks" / "residents" / "records.csv")
-    prices = pd.read_csv(shared_data / "tasks" / "residents" / "costs.csv", index_col="feature")
+    cohort = session.cohort
+    prices = pd.read_csv(data / "tasks" / "residents" / "costs.csv", index_col="feature")
     names = [feature.name for feature in cohort.features]
     in_task = YES_NO | {name: deficit for name, (deficit, _) in RULES.items()}
     counted = [in_task[deficit.name] for deficit in session.inputs.question.index.deficits]
     assert sorted(counted) == sorted(prices.index[prices.deficit == "yes"])
     np.testing.assert_array_equal(cohort.positive, task.frail == 1)
     np.testing.assert_array_equal(cohort.deficits.scores, task[counted])
-    for name, theirs in (LOW | YES_NO).items():
+    for name, theirs in (LOW_COST | YES_NO).items():
         np.testing.assert_array_equal(cohort.values[:, names.index(name)], task[theirs], name)
     assert set(names) == used
-    assert list(cohort.costs.prices) == [prices.cost[(in_task | LOW)[name]] for name in names]
+    assert list(cohort.costs.prices) == [prices.cost[(in_task | LOW_COST)[name]] for name in names]
 
 
-def test_the_raw_export_is_ready_to_run_in_a_few_clicks(shared_data, analyst, session):
-    records = analyst.open(shared_data / "residents" / "rccsu2018.csv")
+def test_the_raw_export_is_ready_to_run_in_a_few_clicks(data, analyst, session):
+    records = analyst.open(data / "residents" / "rccsu2018.csv")
     analyst.click(records.problems, "Accept all suggestions")
     outcome = analyst.outcome()
     grid = outcome.index.grid
@@ -116,7 +98,8 @@ def test_the_raw_export_is_ready_to_run_in_a_few_clicks(shared_data, analyst, se
         analyst.press(grid, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         analyst.press(grid, Qt.Key.Key_Space)
     question, features = session.inputs.question, session.cohort.features
-    assert (len(question.index.deficits), question.facility_column) == (35, "su_facid")
+    assert len(question.index.deficits) == data.either(synthetic=34, real=35)
+    assert question.facility_column == "su_facid"
     assert not session.doubts
     assert not [each.name for each in features if each.label.startswith("Design variable")]
     assert all(each.label for each in features)

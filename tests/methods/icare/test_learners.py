@@ -5,10 +5,14 @@ import pytest
 import shap
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import icare as benchmark
 from costscreen.methods.icare.learners import Forest, Logistic
 from costscreen.methods.icare.pool import Pool
 from costscreen.records import Column
+from tests.icare_reference import (
+    named,
+    recommender,
+    their_recommender,
+)
 
 X_ONLY, EVERYTHING = np.arange(4) == 0, np.ones(4, bool)
 
@@ -41,10 +45,10 @@ def test_the_papers_importances_are_those_of_scikit_learn_and_shap(two_kinds):
     assert line.score(case.terms) == pytest.approx(model.decision_function([own])[0], abs=1e-3)
 
 
-def test_the_top_recommendation_agrees_on_a_table_full_of_exact_ties(shared_data):
-    cohort = benchmark.real(shared_data, "early diabetes", copies=True)
-    pool, known = cohort.take(np.arange(416)), benchmark.named(cohort, ("Age", "Gender", "Obesity"))
-    ours, theirs = benchmark.recommender(pool, True), benchmark.their_recommender(pool, True)
+def test_the_top_recommendation_agrees_on_a_table_full_of_exact_ties(data):
+    cohort = data.icare_table("diabetes_data_upload", "class", "Positive", copies=True)
+    pool, known = cohort.take(np.arange(416)), named(cohort, ("Age", "Gender", "Obesity"))
+    ours, theirs = recommender(pool, True), their_recommender(pool, True)
     people = cohort.values[416:446]
     assert [ours(each, known) for each in people] == [theirs(each, known) for each in people]
 

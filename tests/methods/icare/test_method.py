@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import icare as benchmark
 from costscreen.cohort import Group
 from costscreen.common.progress import Cancelled
 from costscreen.methods.icare import (
@@ -142,9 +141,10 @@ def test_comparators_take_the_cheap_telling_feature_first_and_noise_last(two_kin
     assert shares[1][3] < 0.05
 
 
-def test_a_table_copied_three_times_gives_the_same_figures(shared_data):
+def test_a_table_copied_three_times_gives_the_same_figures(data):
     def figures(times):
-        cohort = benchmark.real(shared_data, "heart failure", times=times)
-        return len(cohort), administer(design(cohort, (3.0,))[0], cohort.values).risk.tolist()
+        cohort = data.heart_failure(times)
+        (test,) = design(cohort, (3.0,))
+        return len(cohort), administer(test, cohort.values).risk.tolist()
 
     assert figures(3) == figures(1)

@@ -236,13 +236,18 @@ def test_the_printed_command_designs_a_test(folder, tmp_path, capsys):
     assert main([*command, str(tmp_path / "out")]) == 2
 
 
-def test_real_files_agree_with_the_codebook_and_the_ready_made_task(shared_data, tmp_path):
-    survey = open_survey(shared_data / "nhanes")
-    for name, measure in known().measures.items():
+def test_a_whole_survey_agrees_with_its_codebook_and_the_ready_made_task(data):
+    survey = open_survey(data / "nhanes")
+    # The synthetic survey has only these.
+    compared = ("age", "ethnicity", "sleep_hours", "drinks_a_day", "bmi", "hdl")
+    for name in data.either(synthetic=compared, real=known().measures):
+        measure = known().measures[name]
         listed = [c.missing for (_, s), c in survey.codebook.items() if s in measure.sources]
         assert listed and set().union(*listed) <= set(measure.missing), name
-    assert {name for task in tasks().values() for name in task.features} <= set(survey.variables)
-    ours = run(shared_data / "nhanes" / "2015-2016")[0]
-    theirs = pd.read_csv(shared_data / "tasks" / "diabetes" / "records.csv").tail(len(ours))
-    for name in ("diabetes", "age", "ethnicity", "sleep_hours", "drinks_a_day", "bmi", "hdl"):
+    wanted = {name for task in tasks().values() for name in task.features}
+    assert wanted <= set(known().measures)
+    assert set(data.either(synthetic=compared, real=wanted)) <= set(survey.variables)
+    ours = run(data / "nhanes" / "2015-2016")[0]
+    theirs = pd.read_csv(data / "tasks" / "diabetes" / "records.csv").tail(len(ours))
+    for name in ("diabetes", *compared):
         assert first(ours[name], len(ours)) == first(theirs[name], len(ours))
