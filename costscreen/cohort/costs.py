@@ -24,7 +24,7 @@ class Costs:
     prices: tuple[Amount, ...]
     groups: tuple[Group, ...] = ()
     always: tuple[int, ...] = ()
-    unit: str = "points"
+    unit: str = "units"
 
     def of(self, collected: Flags) -> Floats:
         """The cost of each set of features: (..., features) -> (...)."""

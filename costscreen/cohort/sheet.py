@@ -39,7 +39,7 @@ class CostSheet:
     """Each edit takes many features at once and returns a new sheet."""
 
     rows: tuple[CostRow, ...]
-    unit: str = "points"
+    unit: str = Costs.unit
     # (category, cost) from the organisation's own survey, in place of the standard costs.
     survey: tuple[tuple[str, float], ...] = ()
     # What the reader passed over in the file, such as a row headed "Total".

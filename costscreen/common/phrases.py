@@ -60,7 +60,14 @@ def signed(difference: float, places: int = 2) -> str:
 
 
 def cost_words(cost: float, unit: str) -> str:
-    one = amount(cost) == "1" and unit in ("points", "minutes", "dollars", "hours", "items")
+    one = amount(cost) == "1" and unit in (
+        "units",
+        "points",
+        "minutes",
+        "dollars",
+        "hours",
+        "items",
+    )
     return f"{amount(cost)} {unit[:-1] if one else unit}".strip()
 
 

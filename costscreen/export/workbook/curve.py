@@ -37,7 +37,7 @@ def add_curve(book: Workbook, run: Run, choice: Choice, words: Description) -> N
     page = Page(book, NAME, (38, *[11] * len(_HEADINGS)), landscape=True)
     page.title(
         f"{words.figures_heading} against cost",
-        "Each point is one budget. The chosen test is shown again with its figures corrected for "
+        "Each marker is one budget. The chosen test is shown again with its figures corrected for "
         "picking the best of many: those are the ones to quote.",
     )
     charts_at = page.row + 1

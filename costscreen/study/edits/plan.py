@@ -64,7 +64,7 @@ def likely_join(records: Records, resident: str | None, path: Path) -> Join:
     try:
         other = read_records(source)
     except InputError:
-        # Loading meets the same error, which is then shown beside the settings that may cure it.
+        # Loading meets the same error, which is then shown beside the settings that may remedy it.
         return Join(source, key)
     if key in other:
         return Join(source, key)
