@@ -20,6 +20,7 @@ from costscreen.common.files import resource_path
 # The order of the work. Other pages follow by name, and the benchmarks come last.
 _FIRST = (
     "tutorial",
+    "glossary",
     "importing",
     "outcome",
     "costs",
