@@ -1,5 +1,6 @@
 """One function for each job. The window, the command line and Python all call these."""
 
+from costscreen.api.cards import CardEditing
 from costscreen.api.designing import design
 from costscreen.api.new_records import DesignedTest
 from costscreen.api.practice_data import NhanesFiles, import_nhanes, write_example
@@ -14,6 +15,7 @@ from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_co
 from costscreen.cohort.template import write_template
 from costscreen.export.folder import export_choice, export_one_file, exported_files
 from costscreen.export.results import write_check, write_results
+from costscreen.methods.card.edits import CardEdit
 from costscreen.records.nhanes.folder import open_survey
 from costscreen.records.reading.files import read_table, sheet_names
 from costscreen.report.check import Checked
@@ -22,6 +24,7 @@ from costscreen.review.reviewing import review
 from costscreen.screening.many_residents import Screened
 from costscreen.screening.one_resident import Consultation, Explanation, consult
 from costscreen.screening.screen_file import SavedScreen, load_saved_screen
+from costscreen.screens.form import Wording
 from costscreen.study.edits.plan import with_codebook
 from costscreen.study.edits.presets import with_presets
 from costscreen.study.loading import example_inputs, load_records, load_tables
@@ -52,6 +55,9 @@ __all__ = [  # noqa: RUF022
     "Design",
     "Chosen",
     "chosen_test",
+    "CardEditing",
+    "CardEdit",
+    "Wording",
     "RunSnapshot",
     "run_inputs",
     "repeat",

@@ -56,7 +56,7 @@ def design(
     options: Mapping[str, OptionValue] | None = None,
     paper_scenarios: bool = False,
     budget: float | None = None,
-    target: float = Goal.target,
+    target: float | None = None,
     min_sensitivity: float | None = None,
     cap: float | None = None,
     referral_cost: float | None = None,
@@ -67,6 +67,7 @@ def design(
     hold_out_facilities: bool = Settings.hold_out_facilities,
     points: bool = Settings.score_cards,
     distil_to: str = Settings.distil_to,
+    max_items: int = Settings.max_items,
     out: FilePath | None = None,
     save_study: FilePath | None = None,
     overwrite: bool = False,
@@ -78,15 +79,17 @@ def design(
     a frailty index. Files are written only for `out` and `save_study`. Bad input raises InputError,
     and open questions about the records its subclass OpenQuestions.
     """
-    watcher = watcher or ProgressOnly()
+    watcher, methods = watcher or ProgressOnly(), several(methods)
     settings = Settings(
-        methods=method_choices(several(methods), options or {}, paper_scenarios),
+        methods=method_choices(methods, options or {}, paper_scenarios),
         goal=Goal(
             _number(budget),
-            float(target),
+            Goal.target if target is None else float(target),
             _number(min_sensitivity),
             _number(cap),
             _number(referral_cost),
+            on_paper=not (methods or paper_scenarios),
+            target_stated=target is not None,
         ),
         folds=folds,
         seed=seed,
@@ -95,6 +98,7 @@ def design(
         hold_out_facilities=hold_out_facilities,
         score_cards=points,
         distil_to=distil_to,
+        max_items=max_items,
     )
     wanted = outcome_of(outcome, positive)
     if save_study is not None and isinstance(records, pd.DataFrame):

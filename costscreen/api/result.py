@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from costscreen.api.cards import CardEditing
 from costscreen.api.reading import FilePath
 from costscreen.cohort import Cohort, build_cohort, check_cohort, check_index
 from costscreen.common.errors import InputError
@@ -16,6 +17,7 @@ from costscreen.common.overwriting import check_outputs
 from costscreen.common.progress import Watcher
 from costscreen.common.sections import Section
 from costscreen.export.folder import curve_csv, export_choice, exported_files
+from costscreen.methods.card.edits import CardEdit
 from costscreen.records import Records
 from costscreen.report.contents import gather
 from costscreen.report.description import Description, describe, describe_choice
@@ -24,6 +26,7 @@ from costscreen.report.subject import Residents, Subject
 from costscreen.review import Review
 from costscreen.screening.screen_file import Evidence
 from costscreen.screens import ScreeningTest
+from costscreen.screens.form import Wording
 from costscreen.study import (
     STUDY_SUFFIX,
     Autosave,
@@ -74,6 +77,16 @@ class Design:
         assert self.study.current is not None
         residents = self.residents or residents_of(self.study.current)
         return gather(Subject(self.run, self.choice, residents))
+
+    def edited(self, *edits: CardEdit) -> "Design":
+        """With the chosen card changed, and validated again. Edit the result to go on."""
+        return self._with(CardEditing().edit(self.study, edits, self.residents))
+
+    def worded(self, wording: Wording) -> "Design":
+        return self._with(replace(self.study, wording=wording))
+
+    def _with(self, study: Study) -> "Design":
+        return replace(Design.of(study, self.notes), residents=self.residents)
 
     def export(self, folder: FilePath, overwrite: bool = False) -> tuple[Path, ...]:
         inputs = self.study.source_paths

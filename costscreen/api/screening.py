@@ -40,6 +40,8 @@ from costscreen.validation.jobs import fit_on_everyone
 from costscreen.validation.settings import Goal, Settings
 
 GivenTest = FilePath | Design | DesignedTest | ScreeningTest
+# The columns of results in which a row may have no number.
+_NUMBERS = {"risk": "float64", "score": "Int64"}
 
 
 def apply(
@@ -74,7 +76,8 @@ def apply(
     for warning in screened.warnings:
         warnings.warn(warning, stacklevel=2)
     index = records.index if isinstance(records, pd.DataFrame) else None
-    return pd.DataFrame(screened.columns, index).astype({"risk": float})
+    table = pd.DataFrame(screened.columns, index)
+    return table.astype({name: kind for name, kind in _NUMBERS.items() if name in table})
 
 
 def screen(

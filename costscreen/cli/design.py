@@ -57,7 +57,8 @@ def _design_arguments(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", metavar="METHOD.OPTION=VALUE")
     add("--paper-scenarios", action="store_true", help="the frailty paper's twelve genetic runs")
     add("--effort", metavar="LEVEL", help="quick, standard or thorough")
-    add("--points", action="store_true", help="round scores to a card of whole points")
+    add("--points", action="store_true", help="make a card from each method's items")
+    add("--max-items", type=int, metavar="N", help="the most items on a card (default: 15)")
     add("--distil-to", metavar="FORM", help="staged or flowchart, for what Excel cannot hold")
     add("--no-references", dest="references", action="store_false", help="skip the yardsticks")
 

@@ -147,8 +147,8 @@ class Cohort:
 
     def as_seen_by(self, features: tuple[Column, ...]) -> "Cohort":
         """With a test's features only, so that the test's positions hold in it."""
-        wanted = set(features)
-        return self.only(np.flatnonzero([column in wanted for column in self.features]))
+        wanted = {column.name for column in features}
+        return self.only(np.flatnonzero([column.name in wanted for column in self.features]))
 
     def without_copies(self) -> "Cohort":
         """Without the rows that only repeat an earlier row of the same person."""

@@ -28,7 +28,7 @@ _HEAD_BYTES = 8192
 _SCREEN = re.compile(rb'\{\s*"format": *"costscreen screen"')
 _CURVE = b"method,mean_cost,sensitivity,specificity,auc,chosen,budget,"
 _RESULTS = ["result", "risk", "cost", "asked"]
-_MORE_RESULTS = {"next", "likeliest", "row", "problem", "ranked", "unlike_anyone"}
+_MORE_RESULTS = {"score", "next", "likeliest", "row", "problem", "ranked", "unlike_anyone"}
 
 
 _PROPERTIES, _END = "docProps/core.xml", b"</cp:coreProperties>"

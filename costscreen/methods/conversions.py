@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
+from costscreen.methods.card import build_cards
 from costscreen.methods.distilling import distil_to_flowchart, distil_to_staged
 from costscreen.methods.method import Method, Task
-from costscreen.methods.staged.score_card import to_score_cards
 from costscreen.screens import ScreeningTest
+from costscreen.screens.card import MOST_STOP_LINES
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,6 @@ class Conversion:
 
 _STAGED = Conversion("distilled", "distilled", distil_to_staged)
 _FLOWCHART = Conversion("distilled", "distilled to a flowchart", distil_to_flowchart)
-_POINTS = Conversion("points", "score card", to_score_cards)
 
 
 def conversions_for(
@@ -27,7 +29,16 @@ def conversions_for(
 ) -> tuple[Conversion, ...]:
     """In order: each is made from the one before."""
     if method.exportable:
-        return (_POINTS,) if score_cards and method.makes_scores(options) else ()
+        rounds = method.card_rounds(options) if score_cards and not method.makes_cards else 0
+        return (_as_card(rounds),) if rounds else ()
     if distil_to == "flowchart":
         return (_FLOWCHART,)
-    return (_STAGED, _POINTS) if score_cards else (_STAGED,)
+    return (_STAGED, _as_card(MOST_STOP_LINES)) if score_cards else (_STAGED,)
+
+
+def _as_card(rounds: int) -> Conversion:
+    def convert(task: Task, tests: list[ScreeningTest]) -> list[ScreeningTest]:
+        asked = [item for test in dict.fromkeys(tests) for item in test.screen.items]
+        return build_cards(task, rounds, np.isin(np.arange(len(task.cohort.features)), asked))
+
+    return Conversion("points", "as a card", convert)

@@ -19,6 +19,9 @@ INNER_FOLDS = 3
 _TREE_CLEARS = 0.95
 
 
+MAX_ITEMS = 15
+
+
 @dataclass(frozen=True)
 class Preview:
     """Provisional figures to show while a run goes on. They can be neither chosen nor exported."""
@@ -39,6 +42,8 @@ class Task:
     min_sensitivity: float | None = None
     # The most that any one person may cost.
     cap: float | None = None
+    # The most items on a card, unless more than that are marked "always".
+    max_items: int = MAX_ITEMS
     # Multiplies the length of a search or of training: 1 is standard.
     effort: float = 1.0
     # Call it at least a few times a second: it is also where a run is cancelled.
@@ -106,12 +111,13 @@ class Method:
     adaptive: bool = False
     # A yardstick on the plot.
     reference: bool = False
-    # Its screens are staged scores or flowcharts. Other kinds are distilled for export.
+    # Its screens are printable. Other kinds are distilled for export.
     exportable: bool = True
     # In a very wide table, it is given only a shortlist of the features.
     shortlisted: bool = True
-    # Whether, with these options, its screens are staged scores, which can be rounded to points.
-    makes_scores: Callable[[Any], bool] = lambda options: True
+    makes_cards: bool = False
+    # With these options, the most rounds of its cards, or of those made from its tests; 0 for none.
+    card_rounds: Callable[[Any], int] = lambda options: 1
     # Roughly how long a fit takes beside the partial genetic algorithm's, for the time left.
     work: float = 1.0
     # Why it cannot run on a cohort, or None if it can.

@@ -2,6 +2,7 @@
 
 from costscreen.common.errors import InputError
 from costscreen.methods.acquirers import EXHAUSTIVE, FACT, OPPORTUNISTIC, REINFORCEMENT
+from costscreen.methods.card import CARD
 from costscreen.methods.genetic import GENETIC
 from costscreen.methods.icare import EGUIDED, FORWARD, GLOBAL_SHAP, ICARE, LASSO
 from costscreen.methods.method import Method
@@ -16,6 +17,7 @@ from costscreen.methods.staged import STAGED
 from costscreen.methods.staged.index_count import COUNT_DEFICITS
 
 _ALL = (
+    CARD,
     GENETIC,
     STAGED,
     ICARE,
@@ -36,7 +38,7 @@ _ALL = (
 )
 METHODS = {method.name: method for method in _ALL}
 
-DEFAULT_METHODS = ("genetic", "staged")
+DEFAULT_METHODS = ("card", "genetic", "staged")
 # Drawn beside whatever is asked for, where they apply.
 DEFAULT_REFERENCES = ("free-only", "all-features", "cheapest-first", "greedy", "count-deficits")
 

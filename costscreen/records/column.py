@@ -1,6 +1,7 @@
 """What a column of the records holds, and how its answers become numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["number", "yes_no", "ordered", "category", "identifier", "date"]
@@ -57,3 +58,11 @@ class Column:
     @property
     def title(self) -> str:
         return self.label or self.name
+
+
+def labelled(columns: Iterable[Column], labels: Iterable[tuple[str, str]]) -> tuple[Column, ...]:
+    """`labels` are (name, label)."""
+    new = dict(labels)
+    return tuple(
+        replace(each, label=new[each.name]) if each.name in new else each for each in columns
+    )

@@ -88,6 +88,8 @@ class ImportPlan:
     spread: tuple[str, ...] = ()
     # What the analyst said to each question. Its effect is in the other fields, or in the Question.
     answers: tuple[Answer, ...] = ()
+    # (column, label): those that the analyst typed. They change no result.
+    labels: tuple[tuple[str, str], ...] = ()
 
     @property
     def sources(self) -> tuple[Source, ...]:

@@ -11,7 +11,7 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.words import fold
 from costscreen.records.answers import Answers
 from costscreen.records.coding import code_column, only_says_yes
-from costscreen.records.column import Column
+from costscreen.records.column import Column, labelled
 from costscreen.records.detection import complete_column, detect_column
 from costscreen.records.forms import (
     numbers_rows,
@@ -83,6 +83,10 @@ def prepare_records(
     records = replace(records, coded_columns=records.coded_columns + added)
     if plan.age:
         records = add_age(records, plan.age, codings.get(fold(plan.age.name)))
+    if plan.labels:
+        columns = zip(records.coded_columns, labelled(records.columns, plan.labels), strict=True)
+        relabelled = tuple(replace(coded, column=column) for coded, column in columns)
+        records = replace(records, coded_columns=relabelled)
     for row_filter in plan.filters:
         records = filter_rows(records, row_filter)
     if plan.latest:

@@ -18,7 +18,7 @@ from costscreen.report.figures import (
     verdict,
     warnings,
 )
-from costscreen.report.phrases import count_words
+from costscreen.report.phrases import count_words, with_interval
 from costscreen.screening.screen_file import Evidence
 from costscreen.screens import ScreeningTest
 from costscreen.screens.administer import administer
@@ -68,6 +68,8 @@ class Description:
     savings: tuple[str, ...]
     notes: tuple[str, ...]
     unit: str
+    # Beside a card: what a test on a computer would gain. Else empty.
+    on_a_computer: str = ""
 
     def text(self, width: int = 100) -> str:
         """For a terminal."""
@@ -77,7 +79,10 @@ class Description:
             for line in self.figures
         ]
         sections = (
-            (self.title, [self.kind, self.verdict, *self.warnings]),
+            (
+                self.title,
+                [self.kind, self.verdict, *filter(None, [self.on_a_computer]), *self.warnings],
+            ),
             ("What to collect", [*self._round_lines()] or ["Nothing."]),
             ("How to decide", self.rule),
             (f"{self.figures_heading} (95% intervals)", [*figures, self.basis]),
@@ -113,7 +118,7 @@ def describe_choice(run: Run, choice: Choice) -> Description:
 def describe(test: ScreeningTest, evidence: Evidence) -> Description:
     by_index = evidence.data.index_above is not None
     return Description(
-        title=_title(test.target),
+        title=test.wording.name or _title(test.target),
         kind=f"{test.screen.summary}. Method: {evidence.title}.",
         verdict=verdict(test, evidence),
         warnings=warnings(evidence),
@@ -126,6 +131,7 @@ def describe(test: ScreeningTest, evidence: Evidence) -> Description:
         savings=saving_sentences(evidence, test.costs.unit),
         notes=tuple(_notes(test, evidence)),
         unit=test.costs.unit,
+        on_a_computer=evidence.on_a_computer,
     )
 
 
@@ -171,6 +177,14 @@ def _notes(test: ScreeningTest, evidence: Evidence) -> list[str]:
     for reason, words in _GAPS.items():
         if titles := [c.title for c in columns if (c.name, reason) in evidence.data.gaps]:
             notes.append(words.format(some_of(titles, 4)))
+    if evidence.edits:
+        notes.append(f"Edited after seeing results: {'; '.join(evidence.edits)}.")
+    if checked := evidence.checked:
+        table = checked.table
+        notes.append(
+            f"Checked on {table.people:,.0f} people in {checked.records}: sensitivity "
+            f"{with_interval(table.sensitivity)}, specificity {with_interval(table.specificity)}."
+        )
     if evidence.original:
         notes.append(
             f"It was simplified from another test ({evidence.original.title}) and validated in "

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from costscreen.cohort import Flow
+from costscreen.common.phrases import in_100
 from costscreen.privacy.small_counts import is_small, none_if_few
 from costscreen.report.missed import missed_sentences
 from costscreen.screening.screen_file import Evidence, Original
 from costscreen.validation import Choice, DataSummary, Figures, Run, Stop
+from costscreen.validation.choice import on_a_computer
 from costscreen.validation.cost_saving import saving_of
 
 
@@ -33,6 +35,30 @@ def evidence_of(run: Run, choice: Choice) -> Evidence:
         costscreen_version=run.version,
         missed=missed_sentences(run, choice),
         guaranteed=choice.guaranteed,
+        edits=tuple(map(str, choice.curve.edited.edits if choice.curve.edited else ())),
+        checked=choice.checked,
+        on_a_computer=_on_a_computer(run, choice),
+    )
+
+
+def _on_a_computer(run: Run, choice: Choice) -> str:
+    if not (rival := on_a_computer(run.curves, choice)):
+        return ""
+    curve, point = rival
+    theirs, own = choice.offers[point].table, choice.figures.table
+    found = in_100(theirs.sensitivity.value) - in_100(own.sensitivity.value)
+    cleared = in_100(theirs.specificity.value) - in_100(own.specificity.value)
+    gain = cleared if choice.goal.min_sensitivity else found + cleared
+    if gain <= 0:
+        return "At the same cost, no test on a computer in this run does better than the card."
+
+    def more(count: int) -> str:
+        return f"{abs(count)} {'more' if count > 0 else 'fewer'}" if count else "as many"
+
+    target = choice.test.target
+    return (
+        f"At the same cost, a test on a computer ({curve.title}) would find {more(found)} of every "
+        f"100 who are {target.positive_name}, and clear {more(cleared)} of every 100 who are not."
     )
 
 

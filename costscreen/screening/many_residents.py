@@ -14,7 +14,7 @@ from costscreen.records.prepare import PathOrPlan
 from costscreen.screening.new_records import NewRecords, compare_with_design
 from costscreen.screening.one_resident import results_so_far
 from costscreen.screens import Result, Results, ScreeningTest, administer
-from costscreen.screens.screen import AdvisingScreen
+from costscreen.screens.screen import AdvisingScreen, Known
 
 _RANKED = 3
 _RESULT_NAMES = np.array([result.name.lower() for result in sorted(Result)], object)
@@ -59,6 +59,9 @@ class Screened:
             "cost": results.cost.round(9).tolist(),
             "asked": _listed(results.round_asked, names),
         }
+        totals = self.test.screen.total(Known(self.values, results.round_asked > 0))
+        if totals is not None:
+            table["score"] = np.where(no_result, np.array(None), totals).tolist()
         if self.part_filled:
             table["next"] = _listed(results.wanted, names)
         if (results.likeliest >= 0).all() and len(self.test.target.classes) > 2:

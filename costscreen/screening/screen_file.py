@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -14,9 +14,11 @@ from costscreen.common.errors import InputError
 from costscreen.common.files import Stamp, open_to_read
 from costscreen.methods.acquirers import Acquirer
 from costscreen.records import Column
-from costscreen.screens import Flowchart, Screen, ScreeningTest, StagedScore
+from costscreen.screens import Flowchart, ScoreCard, Screen, ScreeningTest, StagedScore
+from costscreen.screens.form import Wording
 from costscreen.screens.integrity import Unsound, check_test, need
 from costscreen.validation import DataSummary, Figures, Goal, Stop
+from costscreen.validation.choice import CheckRecord
 from costscreen.validation.cost_saving import Saving
 
 FORMAT = "costscreen screen"
@@ -26,6 +28,7 @@ MOST_BYTES = 100_000_000
 # Each kind of screen that can be saved. A new kind is one more line here.
 KINDS: dict[str, type[Screen]] = {
     "staged_score": StagedScore,
+    "card": ScoreCard,
     "flowchart": Flowchart,
     "acquirer": Acquirer,
 }
@@ -68,6 +71,11 @@ class Evidence:
     missed: tuple[str, ...] = ()
     # Whether the goal's minimum sensitivity can be promised.
     guaranteed: bool = False
+    # What the analyst changed on a card after seeing its results.
+    edits: tuple[str, ...] = ()
+    checked: CheckRecord | None = None
+    # Beside a card: what the best test for a computer would gain at the same cost.
+    on_a_computer: str = ""
 
     def finished_by(self, rounds: int) -> float:
         """The share of the cohort whom the test is done with after this many rounds."""
@@ -91,6 +99,7 @@ class _File:
     features: tuple[Column, ...]
     costs: Costs
     screen: msgspec.Raw
+    wording: Wording = field(default_factory=Wording)
 
 
 def can_save(screen: Screen) -> bool:
@@ -102,7 +111,16 @@ def screen_bytes(test: ScreeningTest, evidence: Evidence) -> bytes:
     encode = msgspec.json.Encoder(enc_hook=np.generic.item).encode
     screen = msgspec.Raw(encode(test.screen))
     saved = _File(
-        FORMAT, VERSION, kind, test.target, test.cutoff, evidence, test.features, test.costs, screen
+        FORMAT,
+        VERSION,
+        kind,
+        test.target,
+        test.cutoff,
+        evidence,
+        test.features,
+        test.costs,
+        screen,
+        test.wording,
     )
     return msgspec.json.format(encode(saved), indent=1) + b"\n"
 
@@ -117,7 +135,9 @@ def load_saved_screen(path: str | os.PathLike[str]) -> SavedScreen:
         if saved.kind not in KINDS:
             raise Unsound(f'this version of costscreen knows no "{saved.kind[:40]}" kind of test')
         screen = msgspec.json.decode(saved.screen, type=KINDS[saved.kind])
-        test = ScreeningTest(screen, saved.cutoff, saved.features, saved.costs, saved.target)
+        test = ScreeningTest(
+            screen, saved.cutoff, saved.features, saved.costs, saved.target, saved.wording
+        )
         check_test(test)
         for each in (saved.evidence, saved.evidence.original or saved.evidence):
             need(each.figures.table.has_both_kinds, "its figures lack people of one kind")

@@ -1,6 +1,7 @@
 """Kinds of screening test, and the one loop that gives a test to people."""
 
 from costscreen.screens.administer import Results, administer
+from costscreen.screens.card import ScoreCard
 from costscreen.screens.flowchart import Flowchart
 from costscreen.screens.flowchart.nodes import Node
 from costscreen.screens.screen import Known, Screen, ScreeningTest
@@ -14,6 +15,7 @@ __all__ = [
     "Node",
     "Result",
     "Results",
+    "ScoreCard",
     "Screen",
     "ScreeningTest",
     "Stage",

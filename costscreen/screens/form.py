@@ -1,6 +1,7 @@
 """A test as a form for a pen, for any medium to lay out. It has rounds to score, or questions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from costscreen.cohort.cohort import Target
 from costscreen.common.phrases import amount
@@ -9,6 +10,33 @@ from costscreen.screens.wording import Result, result_words
 
 QUESTION_HEADINGS = ("", "Question", "Yes", "No", "Unknown")
 TIMES = "\u00d7"
+
+
+PaperSize = Literal["A4", "Letter"]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the analyst has put in their own words for a form. Empty text stands for the usual.
+
+    It changes no result.
+    """
+
+    # The test's name, which is also the form's title.
+    name: str = ""
+    if_positive: str = ""
+    if_negative: str = ""
+    paper_size: PaperSize = "A4"
+    # (feature, the answer as the test words it, the analyst's words). No answer: the question.
+    texts: tuple[tuple[str, str, str], ...] = ()
+
+    def of(self, feature: str, answer: str = "") -> str:
+        return next((text for *key, text in self.texts if key == [feature, answer]), "")
+
+    def with_text(self, feature: str, answer: str, text: str) -> "Wording":
+        others = tuple(each for each in self.texts if each[:2] != (feature, answer))
+        text = " ".join(text.split())
+        return replace(self, texts=(*others, (feature, answer, text)) if text else others)
 
 
 @dataclass(frozen=True)
@@ -57,6 +85,8 @@ class ScoredAnswer:
 
 @dataclass(frozen=True)
 class ScoredItem:
+    # The feature's name.
+    feature: str
     title: str
     # The last is for an unknown answer.
     answers: tuple[ScoredAnswer, ...]
@@ -123,3 +153,16 @@ class Form:
         if self.only_way:
             rows.append(("", self.only_way.words, "", "", ""))
         return tuple(rows)
+
+    def worded(self, wording: Wording) -> "Form":
+        def item_worded(item: ScoredItem) -> ScoredItem:
+            answers = (
+                replace(each, answer=wording.of(item.feature, each.answer) or each.answer)
+                for each in item.answers
+            )
+            return replace(
+                item, title=wording.of(item.feature) or item.title, answers=tuple(answers)
+            )
+
+        rounds = (replace(each, items=tuple(map(item_worded, each.items))) for each in self.rounds)
+        return replace(self, rounds=tuple(rounds))

@@ -55,6 +55,8 @@ class Route:
     risk: str
     # Their names in order, joined by ";".
     asked: str
+    # The score where the person stops. Empty for a screen that has none.
+    score: str = ""
 
 
 # The address is of a person's coded answers, in the order of the screen's items. Any that is not

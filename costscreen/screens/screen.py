@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from costscreen.cohort.cohort import Target
 from costscreen.cohort.costs import Costs
 from costscreen.common.phrases import counted
 from costscreen.common.sections import Block
-from costscreen.common.types import Flags, Floats
+from costscreen.common.types import Flags, Floats, Ints
 from costscreen.records.column import Column
-from costscreen.screens.form import Form
+from costscreen.screens.form import Form, Wording
 from costscreen.screens.formulas import ModelSheet, RouteFormulas
 from costscreen.screens.wording import cutoff_sentence
 
@@ -85,6 +85,15 @@ class Screen(ABC):
     def class_probabilities(self, known: Known) -> Floats | None:
         """(people, classes), from a screen that tells more than positive from negative."""
         return None
+
+    def total(self, known: Known) -> Ints | None:
+        """The points so far, (people,), from a screen that keeps one running total."""
+        return None
+
+    @property
+    def fits_a_page(self) -> bool:
+        """Whether it is made to be worked with a pen on one page."""
+        return False
 
     @property
     def printable(self) -> "PrintableScreen | None":
@@ -193,3 +202,4 @@ class ScreeningTest:
     features: tuple[Column, ...]
     costs: Costs
     target: Target
+    wording: Wording = field(default_factory=Wording)

@@ -81,6 +81,11 @@ def secret_order(records: Records, cohort: Cohort) -> Ints:
     return secret.shuffle(cohort.source_rows, len(records))
 
 
+def in_file_order(cohort: Cohort) -> Cohort:
+    """The same seed gives the same tests only with the rows in the same order."""
+    return cohort.take(cohort.source_rows.argsort())
+
+
 def validated_cohort(
     study_run: StudyRun,
     records: Records,
@@ -113,7 +118,6 @@ def rebuild_test(
     assert study_run.inputs.plan is not None
     records = load_records(study_run.inputs.plan, part_of(progress, 0, 0.1))
     cohort = validated_cohort(study_run, records, part_of(progress, 0.1, 0.2))
-    # The same seed gives the same test only with the rows in the same order.
-    cohort = cohort.take(cohort.source_rows.argsort())
+    cohort = in_file_order(cohort)
     settings, fitting = study_run.run.settings, part_of(progress, 0.2, 1)
     return fit_on_everyone(cohort, settings, curve.name, point.budget, fitting)

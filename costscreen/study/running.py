@@ -76,6 +76,12 @@ def run_inputs(
             yield RunSnapshot(**parts, data=data, settings=inputs.settings)
 
 
+def as_in_run(curve: Curve, residents: Residents, truth: Truth) -> Curve:
+    """A later curve on a run's residents, made ready to join those whose `truth` is given."""
+    order = secret_order(residents.records, residents.cohort)
+    return _shuffled_curve(Subgroups(residents).named_in(curve), truth, order)
+
+
 def shared_reading(plan: ImportPlan) -> ImportPlan:
     """What next month's files have in common with these."""
 

@@ -5,11 +5,15 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import Any
 
 from costscreen.cohort.index import FrailtyIndex
 from costscreen.cohort.question import Question
 from costscreen.records import ImportPlan, RowFilter, Source
+from costscreen.records.column import labelled
+from costscreen.screens.form import Wording
 from costscreen.validation import Choice, Goal, Run, Settings, choose, pick
+from costscreen.validation.choice import CheckRecord
 
 STUDY_SUFFIX = ".costscreen"
 # Stands for the built-in synthetic records wherever a file would be named.
@@ -36,10 +40,20 @@ class Picked:
 
 
 @dataclass(frozen=True)
+class KeptTest:
+    """A test that the analyst has named, to set beside others and come back to."""
+
+    name: str
+    picked: Picked
+    checked: CheckRecord | None = None
+
+
+@dataclass(frozen=True)
 class StudyRun:
     inputs: Inputs
     run: Run
     picked: Picked | None = None
+    kept: tuple[KeptTest, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,7 @@ class Study:
     harmless_filters: tuple[RowFilter, ...] = ()
     # The index that was built before a column became the outcome, so that it can be taken up again.
     index_set_aside: FrailtyIndex | None = None
+    wording: Wording = field(default_factory=Wording)
 
     @property
     def all_inputs(self) -> tuple[Inputs, ...]:
@@ -83,19 +98,17 @@ class Study:
     def stale(self) -> bool:
         """Whether the run on show was made from other inputs than today's.
 
-        The budget, the target and the cost of a referral only bear on finished points, so they
-        leave it fresh.
+        The budget, the target, paper or computer, and the cost of a referral only bear on finished
+        tests, so they leave it fresh. So do labels and wording.
         """
         if self.current is None:
             return False
         if self._fingerprint(self.current.inputs) not in (None, self.current.run.data.fingerprint):
             return True
-        then, settings = self.current.inputs, self.inputs.settings
-        was = then.settings.goal
-        goal = replace(
-            settings.goal, budget=was.budget, target=was.target, referral_cost=was.referral_cost
-        )
-        return then != replace(self.inputs, settings=replace(settings, goal=goal))
+        then, settings, plan = self.current.inputs, self.inputs.settings, self.inputs.plan
+        goal = settings.goal.as_if(then.settings.goal)
+        plan = plan and then.plan and replace(plan, labels=then.plan.labels)
+        return then != replace(self.inputs, plan=plan, settings=replace(settings, goal=goal))
 
     def with_run(self, inputs: Inputs, run: Run) -> "Study":
         sources = self.sources
@@ -117,12 +130,32 @@ class Study:
         return replace(self, inputs=changed(self.inputs), runs=runs)
 
     def with_pick(self, picked: Picked | None) -> "Study":
+        return self.with_current(picked=picked)
+
+    def with_current(self, **changes: Any) -> "Study":
+        """Change the run on show."""
         runs = list(self.runs)
-        runs[self.shown] = replace(runs[self.shown], picked=picked)
+        runs[self.shown] = replace(runs[self.shown], **changes)
         return replace(self, runs=tuple(runs))
 
     def choice(self) -> Choice | None:
         """The chosen test of the run on show. It resamples, so keep it off the window's thread."""
+        shown, choice = self.current, self._unworded_choice()
+        if shown is None or choice is None:
+            return None
+        kept, test = self.kept_as(choice), choice.point.test
+        labels = self.inputs.plan.labels if self.inputs.plan else ()
+        wording = replace(self.wording, name=kept.name) if kept else self.wording
+        test = replace(test, features=labelled(test.features, labels), wording=wording)
+        return replace(choice, worded=test, checked=kept.checked if kept else None)
+
+    def kept_as(self, choice: Choice) -> KeptTest | None:
+        """`choice` is of the run on show."""
+        place = Picked(choice.curve.name, choice.point.budget)
+        kept = self.current.kept if self.current else ()
+        return next((each for each in kept if each.picked == place), None)
+
+    def _unworded_choice(self) -> Choice | None:
         if self.current is None:
             return None
         run, picked, goal = self.current.run, self.current.picked, self.inputs.settings.goal

@@ -1,7 +1,7 @@
 """What to expect of each point's refitted test, once the luck of picking it is taken back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -47,6 +47,44 @@ def corrected_figures(
     return figures
 
 
+def corrected_edits(
+    curves: Sequence[Curve], quoted: Mapping[Point, Figures], min_sensitivity: float | None
+) -> dict[Point, Figures]:
+    """For each edited card, given what is `quoted` for the card that it was made from.
+
+    It bears that card's correction, and then that for being the best of all the edits tried.
+    """
+    by_name = {curve.name: curve for curve in curves}
+    originals = {
+        curve.points[0]: by_name[curve.edited.curve].at_budget(curve.edited.budget)
+        for curve in curves
+        if curve.edited
+    }
+    if not originals:
+        return {}
+    tried = [*dict.fromkeys(originals.values()), *originals]
+    bootstrap = _Bootstrap(tried, np.ones(len(tried), bool), curves[0].truth, min_sensitivity)
+    figures = {}
+    for point, original in originals.items():
+        last = np.argsort([each is point for each in tried], kind="stable")
+        before = _rates(quoted[original])
+        optimism = bootstrap.optimism(last)[:, -1] + (_rates(original.figures) - before).clip(0)
+        # The folds' cards may not have felt an edit as this one did. So it loses at least what
+        # it lost among the people that it was fitted on.
+        most = before + _fitted_rates(point) - _fitted_rates(original)
+        optimism += max(float((_rates(point.figures) - optimism - most).mean()), 0.0)
+        figures[point] = _corrected(point, np.minimum(optimism, _rates(point.figures)))
+    return figures
+
+
+def _rates(figures: Figures) -> Floats:
+    return np.array([figures.table.sensitivity.value, figures.table.specificity.value])
+
+
+def _fitted_rates(point: Point) -> Floats:
+    return _rates(point.figures) + (point.refit.drift if point.refit else 0)
+
+
 def cost_order(point: Point) -> tuple[float, float]:
     """Cheaper first, then shorter."""
     return point.mean_cost.value, (point.refit or point.figures).mean_items
@@ -61,7 +99,7 @@ class _Bootstrap:
     ) -> None:
         tables = [point.figures.table for point in points]
         # (2, points): sensitivity and specificity.
-        self._rates = np.array([(t.sensitivity.value, t.specificity.value) for t in tables]).T
+        self._rates = np.array([_rates(point.figures) for point in points]).T
         self._drawn, self._missed = _resampled_rates(points, candidate, truth)
         # Resampling has noise of its own, which a point that always wins should not be charged for.
         self._missed += self._rates - np.nanmean(self._missed, axis=0)

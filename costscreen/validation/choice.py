@@ -1,7 +1,7 @@
 """Choose the test, on the very figures that are then quoted for it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,12 +9,22 @@ from costscreen.common.errors import InputError
 from costscreen.methods.budgets import SLACK
 from costscreen.screens import ScreeningTest
 from costscreen.stats.cutoffs import PROMISE, cases_needed
-from costscreen.validation.bias_correction import corrected_figures, cost_order
+from costscreen.stats.metrics import TwoByTwo
+from costscreen.validation.bias_correction import corrected_edits, corrected_figures, cost_order
 from costscreen.validation.curve import Curve, Figures, Point
 from costscreen.validation.settings import Goal
 
 # With no budget and the target out of reach, this much accuracy is given up for a cheaper test.
 _NEAR_BEST = 0.01
+
+
+@dataclass(frozen=True)
+class CheckRecord:
+    """How a test did on records that it was not designed on."""
+
+    # The file's name.
+    records: str
+    table: TwoByTwo
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +35,17 @@ class Choice:
     figures: Figures
     goal: Goal
     by_hand: bool = False
-    # For a distilled or rounded test, the method's own curve and its point at the same budget.
+    # For a test that was made from another: the method's own curve, and its point at this budget.
     original: tuple[Curve, Point] | None = None
     # What would be quoted for each point of the run, were it chosen.
     offers: Mapping[Point, Figures] = field(default_factory=dict)
+    # The point's test with the analyst's wording, and any labels given since the run.
+    worded: ScreeningTest | None = None
+    checked: CheckRecord | None = None
 
     @property
     def test(self) -> ScreeningTest:
-        return self.point.test
+        return self.worded or self.point.test
 
     @property
     def guaranteed(self) -> bool:
@@ -49,6 +62,11 @@ class Choice:
             sentences.append(
                 "An earlier costscreen made this run. Its figures can be far too good where there "
                 "are blanks, several rows a person or a minimum sensitivity. Run it again."
+            )
+        if self.curve.edited and not self.checked:
+            sentences.append(
+                "This card was edited after seeing results. Its figures allow for the edits that "
+                "were tried here, and no others: check it on new records."
             )
         if not is_offered(self.point):
             sentences.append(
@@ -94,17 +112,66 @@ def is_offered(point: Point) -> bool:
 
 def choose(curves: Sequence[Curve], goal: Goal) -> Choice:
     """The test that the goal asks for, among the methods that were asked for."""
-    curve_of = {point: curve for curve in curves if curve.candidate for point in curve.points}
-    if not curve_of:
+    candidates = [curve for curve in curves if curve.candidate]
+    if not candidates:
         raise InputError("No method has finished, so there is no test to choose. Run again.")
+    cards = [curve for curve in candidates if curve.of_cards and goal.on_paper]
+    card = _best(curves, cards, _offers(curves, goal), goal) if cards else None
+    if card and _meets(card):
+        return card
+    other = _best(curves, candidates, _offers(curves, replace(goal, on_paper=False)), goal)
+    return other if card is None or _meets(other) else card
+
+
+def _best(
+    curves: Sequence[Curve], among: Sequence[Curve], offers: Mapping[Point, Figures], goal: Goal
+) -> Choice:
+    curve_of = {point: curve for curve in among for point in curve.points}
     points = sorted(curve_of, key=cost_order)
     points = [point for point in points if _affordable(point, goal)] or points[:1]
     points = [point for point in points if point.test.screen.items] or points
     points = [point for point in points if is_offered(point)] or points
-    offers = corrected_figures(curves, goal.min_sensitivity)
     point = points[winner([offers[point] for point in points], goal)]
     curve = curve_of[point]
     return Choice(curve, point, offers[point], goal, False, _original(curves, curve, point), offers)
+
+
+def _meets(choice: Choice) -> bool:
+    """Whether it asks something, and reaches all that the analyst has stated."""
+    goal, table = choice.goal, choice.figures.table
+    return (
+        bool(choice.test.screen.items)
+        and table.sensitivity.value >= (goal.min_sensitivity or 0) - SLACK
+        and (not goal.target_stated or table.balanced_accuracy.value >= goal.target - SLACK)
+    )
+
+
+def _offers(curves: Sequence[Curve], goal: Goal) -> dict[Point, Figures]:
+    designed = [curve for curve in curves if not curve.edited]
+    offers = corrected_figures(designed, goal.min_sensitivity)
+    cards = [curve for curve in designed if curve.of_cards]
+    if goal.on_paper and 0 < len(cards) < len(designed):
+        # A card is then picked from the cards alone, and better rivals must not hide its luck.
+        offers |= corrected_figures(cards, goal.min_sensitivity)
+    return offers | corrected_edits(curves, offers, goal.min_sensitivity)
+
+
+def on_a_computer(curves: Sequence[Curve], choice: Choice) -> tuple[Curve, Point] | None:
+    """Beside a card: the best of the other candidates that cost no more."""
+    if not choice.curve.of_cards:
+        return None
+    goal = replace(choice.goal, budget=choice.figures.mean_cost.value)
+    rivals = [
+        (curve, point)
+        for curve in curves
+        for point in curve.points
+        if curve.candidate and not curve.of_cards and is_offered(point) and point.test.screen.items
+        if point.mean_cost.value <= choice.figures.mean_cost.value + SLACK
+    ]
+    if not rivals:
+        return None
+    rivals.sort(key=lambda rival: cost_order(rival[1]))
+    return rivals[winner([choice.offers[point] for _, point in rivals], goal)]
 
 
 def pick(
@@ -119,7 +186,7 @@ def pick(
         if not distilled:
             raise InputError(f"{curve.title} is only a yardstick. Pick a test on another curve.")
         curve, point = distilled[0], distilled[0].at_budget(point.budget)
-    offers = corrected_figures(curves, goal.min_sensitivity)
+    offers = _offers(curves, goal)
     original = _original(curves, curve, point)
     return Choice(curve, point, offers[point], goal, by_hand, original, offers)
 

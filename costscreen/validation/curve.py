@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from costscreen.common.types import Flags, Floats, Ints
+from costscreen.methods.card.edits import CardEdit
 from costscreen.screens import Result, ScreeningTest
 from costscreen.stats.intervals import Estimate
 from costscreen.stats.metrics import TwoByTwo
@@ -128,6 +129,15 @@ class Point:
         return (self.refit or self.figures).mean_cost
 
 
+@dataclass(frozen=True)
+class Edited:
+    """Which card an edited one was made from, and how."""
+
+    curve: str
+    budget: float
+    edits: tuple[CardEdit, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
     # As in curve.csv: "staged", "genetic (svm, none)", "icare-distilled".
@@ -144,6 +154,12 @@ class Curve:
     source: str | None = None
     # Made by a version whose figures can be too good for such records, or for such a goal.
     outdated: bool = False
+    # Set for the curve of one card, which the analyst edited after seeing results.
+    edited: Edited | None = None
+
+    @property
+    def of_cards(self) -> bool:
+        return self.points[0].test.screen.fits_a_page
 
     def at_budget(self, budget: float) -> Point:
         """The point that stands for `budget`: repeats of a point are not kept."""

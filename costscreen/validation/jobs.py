@@ -1,7 +1,7 @@
 """One method's share of a run: a fit for each fold and one on everyone, pooled into curves."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -18,6 +18,7 @@ from costscreen.methods.method import Preview, Task
 from costscreen.methods.options import parse_options
 from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS, find_method
 from costscreen.screens import ScreeningTest
+from costscreen.screens.card import MOST_STOP_LINES
 from costscreen.validation.curve import Curve, Point
 from costscreen.validation.folds import Folds
 from costscreen.validation.scoring import Trial, own_rows, pool_point, try_tests
@@ -54,30 +55,26 @@ class Job:
         )
         self._conversions = conversions if wanted else ()
         self.fits = folds.fits
+        self.card_rounds = (
+            method.card_rounds(self._options) if method.exportable else MOST_STOP_LINES
+        )
 
     def fit(
         self, fold: int, progress: Progress, preview: Callable[[Sequence[Preview]], None]
     ) -> list[Fit]:
         """Design without the fold's people, then test them. Returns a Fit for each curve."""
-        folds, settings, final = self._folds, self._settings, fold == self.fits - 1
-        cohort = folds.cohort
-        kept = folds.features(fold, self.method.shortlisted, part_of(progress, 0, 0))
-        narrowed = len(kept) < len(cohort.features)
-        rows = own_rows(len(cohort)) if final else folds.truth.fold == fold
-        people = cohort.values[rows].take(kept, axis=1)
-        able = folds.if_able(fold).take(kept, axis=1)
-        training = folds.training(fold, kept)
-        task = Task(
-            training,
-            self.budgets,
-            seed=folds.seed(fold),
-            min_sensitivity=settings.goal.min_sensitivity,
-            cap=settings.goal.cap,
-            effort=EFFORTS[settings.effort],
-            share_of_study=training.cases / cohort.cases,
-        )
-        marks = np.cumsum([0, 1, *(0.4 for _ in self._conversions)])
+        final, (task, kept) = fold == self.fits - 1, self.task(fold, part_of(progress, 0, 0))
         fits: list[Fit] = []
+        for step, (tests, trying) in enumerate(self.designs(task, progress, preview)):
+            tried = not final or self._exportable(step)
+            fits.append(try_on_fold(self._folds, fold, kept, tests, trying, tried))
+        return fits
+
+    def designs(
+        self, task: Task, progress: Progress, preview: Callable[[Sequence[Preview]], None]
+    ) -> Iterator[tuple[list[ScreeningTest], Progress]]:
+        """The tests of each curve in turn, with the progress that is left for trying them."""
+        marks = np.cumsum([0, 1, *(0.4 for _ in self._conversions)])
         tests: list[ScreeningTest] = []
         for step, conversion in enumerate((None, *self._conversions)):
             part = part_of(progress, marks[step] / marks[-1], marks[step + 1] / marks[-1])
@@ -86,15 +83,24 @@ class Job:
                 tests = self.method.design(replace(task, preview=preview), self._options)
             else:
                 tests = conversion.convert(task, tests)
-            tried = not final or self._exportable(step)
-            trials = try_tests(tests, people, part_of(part, 0.85, 1)) if tried else []
-            if_able = try_tests(tests, able, part_of(part, 1, 1)) if len(able) else []
-            own = tests if final else []
-            if narrowed:
-                own = _each_once(partial(_test_among_all, kept, cohort), own)
-                trials = _each_once(partial(_trial_among_all, kept, cohort), trials)
-            fits.append(Fit(own, trials, if_able))
-        return fits
+            yield tests, part_of(part, 0.85, 1)
+
+    def task(self, fold: int, progress: Progress) -> tuple[Task, Ints]:
+        """What the fit without this fold may learn from, and the positions of its features."""
+        folds, settings = self._folds, self._settings
+        kept = folds.features(fold, self.method.shortlisted, progress)
+        training = folds.training(fold, kept)
+        task = Task(
+            training,
+            self.budgets,
+            seed=folds.seed(fold),
+            min_sensitivity=settings.goal.min_sensitivity,
+            cap=settings.goal.cap,
+            max_items=settings.max_items,
+            effort=EFFORTS[settings.effort],
+            share_of_study=training.cases / folds.cohort.cases,
+        )
+        return task, kept
 
     def curves(self, fits: Sequence[list[Fit]]) -> list[Curve]:
         """Pool the results of `fit`, given in fold order."""
@@ -127,15 +133,43 @@ class Job:
         for position, budget in enumerate(self.budgets):
             trials, test = [fold.trials[position] for fold in folds], final.tests[position]
             if [test, *trials] != before or (self._wanted and budget == self._settings.goal.budget):
-                own = final.trials[position] if final.trials else None
-                if_able = [fold.if_able[position] for fold in folds if fold.if_able]
-                points.append(pool_point(self._folds, budget, trials, if_able, test, own))
+                points.append(pool_fits(self._folds, budget, fits, position))
             before = [test, *trials]
         if len(points) == 1:
             # A test that ignores budgets stands at what it costs.
             cost = points[0].figures.mean_cost.value
             return (replace(points[0], budget=max(points[0].budget, cost)),)
         return tuple(points)
+
+
+def try_on_fold(
+    folds: Folds,
+    fold: int,
+    kept: Ints,
+    tests: list[ScreeningTest],
+    progress: Progress,
+    tried: bool = True,
+) -> Fit:
+    """Give tests of the `kept` features to a fold's people or, after the last fold, to everyone."""
+    cohort, final = folds.cohort, fold == folds.fits - 1
+    rows = own_rows(len(cohort)) if final else folds.truth.fold == fold
+    people, able = cohort.values[rows].take(kept, axis=1), folds.if_able(fold).take(kept, axis=1)
+    trials = try_tests(tests, people, progress) if tried else []
+    if_able = try_tests(tests, able, part_of(progress, 1, 1)) if len(able) else []
+    own = tests if final else []
+    if len(kept) < len(cohort.features):
+        own = _each_once(partial(_test_among_all, kept, cohort), own)
+        trials = _each_once(partial(_trial_among_all, kept, cohort), trials)
+    return Fit(own, trials, if_able)
+
+
+def pool_fits(folds: Folds, budget: float, fits: Sequence[Fit], position: int) -> Point:
+    """`fits` are in fold order, and `position` is the budget's in each."""
+    *held_out, final = fits
+    trials = [fit.trials[position] for fit in held_out]
+    if_able = [fit.if_able[position] for fit in held_out if fit.if_able]
+    own = final.trials[position] if final.trials else None
+    return pool_point(folds, budget, trials, if_able, final.tests[position], own)
 
 
 def _test_among_all(kept: Ints, cohort: Cohort, test: ScreeningTest) -> ScreeningTest:

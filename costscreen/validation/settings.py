@@ -1,17 +1,18 @@
 """What the analyst asks of a run."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from costscreen.common.errors import InputError
 from costscreen.methods.fixed_list import CLASSIFIERS
 from costscreen.methods.genetic import PAPER_SCENARIOS
+from costscreen.methods.method import MAX_ITEMS
 from costscreen.methods.options import OptionValue
 from costscreen.methods.registry import DEFAULT_METHODS
 
 EFFORTS = {"quick": 0.3, "standard": 1.0, "thorough": 3.0}
 DISTILLED_FORMS = ("staged", "flowchart")
-MOST_FOLDS = 20
+MOST_FOLDS, MOST_CARD_ITEMS = 20, 30
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Goal:
     cap: float | None = None
     # What assessing someone who is referred costs, for the saving. None: the rest of the items.
     referral_cost: float | None = None
+    # Choose a one-page card, unless only another test meets what the analyst has stated.
+    on_paper: bool = False
+    target_stated: bool = False
+
+    def as_if(self, other: "Goal") -> "Goal":
+        """With the other's value of all that only chooses among finished tests."""
+        return replace(other, min_sensitivity=self.min_sensitivity, cap=self.cap)
 
     def __post_init__(self) -> None:
         costs = {"budget": self.budget, "cap": self.cap, "cost of a referral": self.referral_cost}
@@ -59,23 +67,29 @@ class MethodChoice:
 @dataclass(frozen=True)
 class Settings:
     methods: tuple[MethodChoice, ...] = tuple(MethodChoice(name) for name in DEFAULT_METHODS)
-    goal: Goal = Goal()
+    goal: Goal = Goal(on_paper=True)
     folds: int = 5
     seed: int = 0
     effort: str = "standard"
     references: bool = True
     # Hold out whole facilities, to see how a test does in a home that it has never met.
     hold_out_facilities: bool = False
-    # Also round each linear test to whole points, and choose among the rounded ones.
+    # Also make a card from each method's items, and choose among the cards.
     score_cards: bool = False
     # What a method that Excel cannot hold is distilled into.
     distil_to: str = "staged"
+    # On a card.
+    max_items: int = MAX_ITEMS
 
     def __post_init__(self) -> None:
         if not 2 <= self.folds <= MOST_FOLDS:
             raise InputError(f"There cannot be {self.folds} folds. Give 2 to {MOST_FOLDS}.")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed cannot be {self.seed}. Give 0 to {2**32 - 1}.")
+        if not 1 <= self.max_items <= MOST_CARD_ITEMS:
+            raise InputError(
+                f"A card cannot have {self.max_items} items. Give 1 to {MOST_CARD_ITEMS}."
+            )
         if self.effort not in EFFORTS:
             raise InputError(f"The effort must be one of {', '.join(EFFORTS)}.")
         if self.distil_to not in DISTILLED_FORMS:

@@ -15,7 +15,7 @@ from costscreen.methods.conversions import conversions_for
 from costscreen.methods.method import Task
 from costscreen.methods.registry import METHODS
 from costscreen.records import BLANK_ANSWER
-from costscreen.screens import Flowchart, Result, StagedScore, administer
+from costscreen.screens import Result, administer
 from tests.cohorts import frailty, mixed
 
 # These give one test, whatever the budget.
@@ -139,7 +139,7 @@ def test_someone_with_no_answers_is_incomplete(variant):
 def test_only_what_a_workbook_can_hold_is_called_exportable(variant):
     name, _, form = VARIANTS[variant]
     if METHODS[name].exportable or form:
-        assert all(type(test.screen) in (StagedScore, Flowchart) for test in designed(variant)[1])
+        assert all(test.screen.printable for test in designed(variant)[1])
 
 
 @pytest.mark.parametrize("variant", [name for name in VARIANTS if name not in UNBUDGETED])

@@ -5,7 +5,6 @@ import pytest
 
 from costscreen.methods.method import Task
 from costscreen.methods.staged import STAGED, StagedOptions
-from costscreen.methods.staged.score_card import to_score_cards
 from costscreen.screens import Result, administer
 from costscreen.validation import Goal
 from tests.cohorts import accuracy_at, cohort_of, curves_of, frailty, mixed
@@ -58,29 +57,11 @@ def test_it_follows_a_risk_that_is_high_at_both_ends():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_score_card_is_whole_points_and_no_deficit_lowers_it(seed):
-    task = Task(frailty(120, seed), (2.0, 5.0, 14.0))
-    tests = STAGED.design(task, StagedOptions())
-    for test in tests + to_score_cards(task, tests):
-        screen = test.screen
-        weights = np.array([stage.weights for stage in screen.stages])
-        present = [term.feature > 0 and term.shape == "is" for term in screen.terms]
+def test_no_deficit_lowers_the_score(seed):
+    for test in STAGED.design(Task(frailty(120, seed), (2.0, 5.0, 14.0)), StagedOptions()):
+        weights = np.array([stage.weights for stage in test.screen.stages])
+        present = [term.feature > 0 and term.shape == "is" for term in test.screen.terms]
         assert (weights[:, present] >= 0).all()
-        if test not in tests:
-            assert screen.whole_points and (weights == weights.round()).all()
-            assert ((weights == 0) | (weights == weights[-1])).all()
-            assert all(term.shape != "ramp" for term in screen.terms)
-
-
-@pytest.mark.parametrize("method", ["staged", "genetic"])
-def test_rounding_loses_little_on_the_residents_task(data, method):
-    cohort = data.task("residents", "frail")
-    settings = data.either(synthetic={"effort": "quick", "folds": 2}, real={})
-    exact, card = curves_of(cohort, method, score_cards=True, **settings)
-    costs = np.arange(1, 16)
-    loss = (accuracy_at(exact, costs) - accuracy_at(card, costs)).mean()
-    assert loss < data.either(synthetic=0.02, real=0.01)
-    assert (exact.candidate, card.candidate, card.source) == (False, True, method)
 
 
 def test_counting_until_settled_is_exact_even_at_a_tie():

@@ -45,7 +45,7 @@ def build_workbook(run: Run, choice: Choice, sections: Sequence[Section]) -> byt
         except TooWide:
             book, words = new_workbook(), replace(words, warnings=(*words.warnings, _TOO_LARGE))
             add_specification(book, words, evidence)
-        add_paper_form(book, screen.form(test), test.target, words)
+        add_paper_form(book, screen.form(test).worded(test.wording), test.target, words)
     add_curve(book, run, choice, words)
     add_sections(book, sections)
     add_about(book, run, test, evidence, words)

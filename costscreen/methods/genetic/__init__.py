@@ -121,5 +121,5 @@ GENETIC = Method(
     "Breeds the best fixed list of items for each budget. Everyone is asked the same.",
     design,
     GeneticOptions,
-    makes_scores=lambda options: options.classifier != "tree",
+    card_rounds=lambda options: 0 if options.classifier == "tree" else 1,
 )

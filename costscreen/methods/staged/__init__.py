@@ -14,6 +14,7 @@ from costscreen.methods.staged.fitting import StageModels
 from costscreen.methods.staged.plans import tests_for_budgets
 from costscreen.methods.training import graded_outcome
 from costscreen.screens import ScreeningTest
+from costscreen.screens.card import MOST_STOP_LINES
 
 
 @dataclass(frozen=True)
@@ -57,5 +58,6 @@ STAGED = Method(
     design,
     StagedOptions,
     adaptive=True,
+    card_rounds=lambda options: options.rounds or MOST_STOP_LINES,
     work=0.6,
 )

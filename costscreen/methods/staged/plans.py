@@ -1,6 +1,5 @@
 """From sequences to a test for each budget: try every price, and keep the best plan that fits."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -155,12 +154,10 @@ def _screen(plan: Plan) -> StagedScore:
         )
         if stop != stops[-1]:
             below, above = (fitted.calibration.score_at(r) for r in expit(plan.bounds[position]))
-            if sequence.whole_points:
-                below, above = float(math.floor(below)), float(math.ceil(above))
             stage = replace(stage, stop_below=below, stop_above=above)
         stages.append(stage)
     if not stages[0].items and len(stages) > 1:
         # With nothing known yet, everyone goes on.
         stages.pop(0)
     terms = tuple(sequence.terms[term] for term in used)
-    return StagedScore(terms, tuple(stages), sequence.whole_points)
+    return StagedScore(terms, tuple(stages))

@@ -29,7 +29,6 @@ class StageSequence:
     # (rows,)
     positive: Flags
     weights: Floats
-    whole_points: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,6 @@ def build_sequence(
     terms: tuple[Term, ...],
     fitted: Sequence[FittedStage],
     sample: tuple[Ints, Floats],
-    whole_points: bool = False,
 ) -> StageSequence:
     """Keep the paths of the `sample`'s rows, which have weights."""
     rows, weights = sample
@@ -71,7 +69,6 @@ def build_sequence(
         costs=cohort.costs.of(collected),
         positive=cohort.positive[rows],
         weights=weights,
-        whole_points=whole_points,
     )
 
 

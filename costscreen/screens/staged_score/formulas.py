@@ -58,7 +58,7 @@ class StagedFormulas:
         held = f"MAX(-{LOG_ODDS_LIMIT},MIN({LOG_ODDS_LIMIT},{log_odds}))"
         risk = work.step("Risk", f"1/(1+EXP(-{held}))")
         asked = work.step("Asked", f'INDEX({self._asked},1,{stage})&""')
-        return Route(self._rounds, stage, risk, asked)
+        return Route(self._rounds, stage, risk, asked, score)
 
 
 def _bound(bound: float | None, otherwise: float) -> float:

@@ -28,7 +28,7 @@ def points_form(test: ScreeningTest, screen: Stages) -> Form:
     def scored(item: int) -> ScoredItem:
         column, own = test.features[item], np.flatnonzero(owners == item)
         terms = [screen.terms[term] for term in own]
-        return ScoredItem(column.title, _lines(column, terms, scale * weights[:, own]))
+        return ScoredItem(column.name, column.title, _lines(column, terms, scale * weights[:, own]))
 
     # Rounding the bound, an answer's points or a product loses half a point each.
     error, rounds = 0.5, []
@@ -61,7 +61,7 @@ def _instructions(form: Form) -> str:
     if not form.is_exact:
         sentences.append(
             "These points are rounded: use the Calculator sheet for a total too close to call, or "
-            "an answer between those listed. For a simple, exact form, design with score cards."
+            "an answer between those listed. For a simple, exact form, choose a card."
         )
     return " ".join(sentences)
 

@@ -37,7 +37,7 @@ class Stage:
 class Stages:
     terms: Annotated[tuple[Term, ...], Meta(max_length=MOST_TERMS)]
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1)]
-    # Its weights were rounded to whole numbers.
+    # Its weights were rounded to whole numbers, as in a score card that 0.1.0 made.
     whole_points: bool = False
 
     @property

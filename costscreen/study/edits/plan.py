@@ -84,6 +84,12 @@ def recoded(plan: ImportPlan, columns: Iterable[Column], change: Recode) -> Impo
     return replace(plan, columns=tuple(codings.values()))
 
 
+def with_label(plan: ImportPlan, column: Column, label: str) -> ImportPlan:
+    if label == column.label:
+        return plan
+    return replace(plan, labels=tuple((dict(plan.labels) | {column.name: label}).items()))
+
+
 def with_kind(column: Column, kind: Kind) -> Column:
     if kind == column.kind:
         return column

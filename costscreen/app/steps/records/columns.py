@@ -1,7 +1,6 @@
 """The columns' coding: a table of them all, and a panel that edits and sums up those selected."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
@@ -108,7 +107,9 @@ class ColumnPanel(Card):
             self._edit_answers(unordered, kind)
 
     def set_label(self, columns: Sequence[Column], label: str) -> None:
-        self._editor.recode("Change the label", columns[:1], lambda c: replace(c, label=label))
+        self._editor.edit(
+            "Change the label", edits.with_label(self._editor.plan, columns[0], label)
+        )
 
     def set_codes(self, columns: Sequence[Column], text: str) -> None:
         """Where the columns' codes differ, the typed ones are added to each one's own."""
