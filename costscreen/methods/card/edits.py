@@ -88,7 +88,7 @@ def edited_draft(draft: CardDraft, change: PlacedEdit, required: Sequence[int]) 
 def edited_test(
     planner: Planner, test: ScreeningTest, changes: Sequence[PlacedEdit], budget: float
 ) -> ScreeningTest:
-    """With fresh stop lines, as near to the budget as the edits allow."""
+    """With every item that was not dropped, and fresh stop lines as near to the budget as may be."""
     task, card = planner.task, card_of(test)
     draft = card.rows
     for change in changes:
@@ -97,10 +97,10 @@ def edited_test(
     if task.min_sensitivity is None and all(each.edit.action == "limits" for each in changes):
         return task.test(*calibrated(draft, card.stop_lines, task.cohort))
 
-    def preference(plan: CardPlan) -> tuple[float, int, float]:
-        return max(plan.mean_cost - budget - SLACK, 0), -len(plan.draft), -plan.merit
+    def preference(plan: CardPlan) -> tuple[float, float]:
+        return max(plan.mean_cost - budget - SLACK, 0), -plan.merit
 
-    tests = map(planner.test, sorted(planner.plans(draft), key=preference))
+    tests = map(planner.test, sorted(planner.plans(draft, whole=True), key=preference))
     return next(filter(None, tests), None) or planner.last_resort(draft)
 
 

@@ -52,8 +52,11 @@ class Planner:
         self.values, self._positive = cohort.values[rows], cohort.positive[rows]
         self.target = _smoothed_outcome(task, rows)
 
-    def plans(self, draft: CardDraft) -> Iterator[CardPlan]:
-        """The best stop lines at each price for a unit of cost."""
+    def plans(self, draft: CardDraft, whole: bool = False) -> Iterator[CardPlan]:
+        """The best stop lines at each price for a unit of cost.
+
+        With `whole`, no item is cut off, and some training row is decided at the last line.
+        """
         task, cohort, items = self.task, self.task.cohort, [each.feature for each in draft]
         positive, weights, shares = self._positive, self.weights, self.weights / self.weights.sum()
         totals = running_totals(draft, self.values)
@@ -81,10 +84,16 @@ class Planner:
         ill, well, cases = (side / side.sum() for side in shares * [risk, 1 - risk, positive])
         for cutoff in cutoffs:
             gains = shares * (risk - cutoff) / (2 * cutoff * (1 - cutoff))
-            by_price = best_lines(totals, held, shares, gains, charges, self._rounds, first)
-            for padded in np.unique(by_price, axis=0):
+            # Many lines can between them stop everyone short of the end. Fewer leave a way there.
+            found = (
+                best_lines(totals, held, shares, gains, charges, most, first, whole)
+                for most in range(1 if whole else self._rounds, self._rounds + 1)
+            )
+            for padded in (each for by_price in found for each in np.unique(by_price, axis=0)):
                 lines = padded[padded[:, 0] >= 0]
                 place, referred, cleared = follow(lines, totals, held)
+                if whole and not (referred | cleared)[place == len(draft)].any():
+                    continue
                 merit = ill @ referred + well @ cleared
                 if aim is not None:
                     # As in `choose_cutoff`, the aim is met by risks and by count.

@@ -16,6 +16,8 @@ from costscreen.screens.card import CardItem, ScoreCard, StopLine
 
 # Less than this, in balanced accuracy, is rounding error.
 _NOTHING = 1e-6
+# Worse than any plan. The kernels cannot compare infinities.
+_NEVER = -1e30
 
 
 def running_totals(items: Sequence[CardItem], values: Floats) -> Ints:
@@ -78,12 +80,20 @@ def reachable(items: Sequence[CardItem], lines: Ints) -> list[StopLine] | None:
 
 @kernel
 def best_lines(
-    totals: Ints, held: Flags, shares: Floats, gains: Floats, charges: Floats, most: int, first: int
+    totals: Ints,
+    held: Flags,
+    shares: Floats,
+    gains: Floats,
+    charges: Floats,
+    most: int,
+    first: int,
+    whole: bool,
 ) -> Ints:
     """For each price, at most `most` lines from place `first` on; unused ones have place -1.
 
     held, (places, rows): too much is unknown to stop. gains, (rows,): what referring someone is
     worth over clearing them. charges, (places, prices): what asking everyone that much takes off.
+    whole: the last line is at the last place, and each other line lets some total go on.
     """
     (places, rows), size, prices = totals.shape, totals.max() + 1, charges.shape[1]
     # By lines left, place and price: the next line's place (-1 for none), and the two bounds.
@@ -102,7 +112,10 @@ def best_lines(
             # An incomplete result is a referral, but earns no credit for whoever it finds.
             stopping = np.where(held[here], np.minimum(gains, 0), gains * (cell >= cut))
             settled, best = np.bincount(cell, stopping, size + 1), np.zeros(prices)
-            for later in range(here + 1, places if left and here else 0):
+            if whole:
+                best[:] = _NEVER
+            soonest = max(here + 1, places - 1) if whole and left == 1 else here + 1
+            for later in range(soonest, places if left and here else 0):
                 going_on = np.zeros((size + 1, prices), np.float32)
                 for row in range(rows):
                     for price in range(prices):
@@ -112,6 +125,14 @@ def best_lines(
                     extra = going_on[:, price] - charge * people - settled
                     down, below = _best_run(extra[:cut][::-1])
                     up, above = _best_run(extra[cut:size])
+                    if whole and not down + up:
+                        # The lowest total that is referred, or else the highest that is cleared.
+                        seen = np.flatnonzero(people[:size])
+                        nearest = (
+                            seen[min(np.searchsorted(seen, cut), len(seen) - 1)] if len(seen) else 0
+                        )
+                        down, up = max(cut - nearest, 0), max(nearest + 1 - cut, 0)
+                        below = extra[nearest]
                     if down + up and below + above + extra[size] > best[price] + _NOTHING:
                         best[price] = below + above + extra[size]
                         choice[price] = later, cut - 1 - down, cut + up
@@ -123,6 +144,8 @@ def best_lines(
                         charge = shares[row] * (charges[later, price] - charges[here, price])
                         worth[here, row, price] = worth[later, row, price] - charge
     lines, opening = np.full((prices, most, 3), -1), worth.sum(axis=1) - charges
+    if whole:
+        first = max(first, 1) if most > 1 and places > 1 else places - 1
     for price in range(prices):
         here = first + int(np.argmax(opening[first:, price]))
         for line in range(most):
