@@ -88,7 +88,7 @@ def edited_draft(draft: CardDraft, change: PlacedEdit, required: Sequence[int]) 
 def edited_test(
     planner: Planner, test: ScreeningTest, changes: Sequence[PlacedEdit], budget: float
 ) -> ScreeningTest:
-    """With every item that was not dropped, and fresh stop lines as near to the budget as may be."""
+    """With every item not dropped, and fresh stop lines as near to the budget as may be."""
     task, card = planner.task, card_of(test)
     draft = card.rows
     for change in changes:
