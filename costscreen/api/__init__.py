@@ -13,7 +13,14 @@ from costscreen.cohort.example import write_example_export
 from costscreen.cohort.mapping import load_mapping, match_presets, save_mapping
 from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.cohort.template import write_template
-from costscreen.export.folder import export_choice, export_one_file, exported_files
+from costscreen.export.folder import (
+    export_choice,
+    export_form,
+    export_one_file,
+    exported_files,
+    form_bytes,
+    form_warning,
+)
 from costscreen.export.results import write_check, write_results
 from costscreen.methods.card.edits import CardEdit
 from costscreen.records.nhanes.folder import open_survey
@@ -79,6 +86,9 @@ __all__ = [  # noqa: RUF022
     # Writing
     "export_choice",
     "export_one_file",
+    "export_form",
+    "form_bytes",
+    "form_warning",
     "export_study",
     "exported_files",
     "write_results",

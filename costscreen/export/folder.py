@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from costscreen.common.errors import InputError
 from costscreen.common.files import write_file, write_files
 from costscreen.common.overwriting import check_outputs
 from costscreen.common.sections import Section
@@ -14,8 +15,10 @@ from costscreen.privacy.small_counts import none_if_few
 from costscreen.report.contents import gather, model_section, summary_section
 from costscreen.report.description import describe
 from costscreen.report.evidence import evidence_of
+from costscreen.report.form_words import FormWords, form_words
 from costscreen.report.subject import Subject
 from costscreen.screening.screen_file import can_save, screen_bytes
+from costscreen.screens.form import Form, PaperSize
 from costscreen.stats.intervals import Estimate
 from costscreen.validation import Choice, Curve, Point, Run
 from costscreen.validation.choice import is_offered
@@ -24,7 +27,7 @@ from costscreen.validation.curve import estimates
 # What `gather` gave. None stands for the evidence that needs no records.
 Gathered = Sequence[Section] | None
 
-_FILES = ("curve.csv", "screen.json", "screen.xlsx", "report.pdf", "acquirer.json")
+_FILES = ("curve.csv", "screen.json", "screen.xlsx", "report.pdf", "form.pdf", "acquirer.json")
 
 
 Row = dict[str, object]
@@ -45,7 +48,7 @@ def export_choice(
     overwrite: bool = False,
     inputs: Iterable[str] = (),
 ) -> tuple[Path, ...]:
-    """Write curve.csv, screen.json, screen.xlsx, report.pdf and any acquirer.json."""
+    """Write curve.csv, screen.json, screen.xlsx, report.pdf, and any form.pdf or acquirer.json."""
     check_outputs(exported_files(folder), inputs, overwrite)
     folder, sections = Path(folder), _evidence(run, choice, sections)
     contents = {
@@ -54,15 +57,18 @@ def export_choice(
         folder / "screen.xlsx": workbook_bytes(run, choice, sections),
         folder / "report.pdf": report_bytes(run, choice, sections),
     }
-    written, acquirer = tuple(contents), folder / "acquirer.json"
-    if network := _acquirer_bytes(run, choice):
-        write_files({**contents, acquirer: network})
-        return (*written, acquirer)
-    # An earlier export's network is emptied with the rest, so it cannot mislead even if it stays.
-    write_files({**contents, acquirer: b""} if acquirer.is_file() else contents)
-    with suppress(OSError):
-        acquirer.unlink()
-    return written
+    optional = {
+        folder / "form.pdf": form_bytes(run, choice) if choice.test.screen.fits_a_page else None,
+        folder / "acquirer.json": _acquirer_bytes(run, choice),
+    }
+    contents |= {path: content for path, content in optional.items() if content}
+    # An earlier export's file is emptied with the rest, so it cannot mislead even if it stays.
+    stale = [path for path in optional if path not in contents and path.is_file()]
+    write_files(contents | dict.fromkeys(stale, b""))
+    for path in stale:
+        with suppress(OSError):
+            path.unlink()
+    return tuple(contents)
 
 
 def export_one_file(
@@ -72,6 +78,37 @@ def export_one_file(
     check_outputs([file], inputs, overwrite=True)
     content = report_bytes if file.suffix.lower() == ".pdf" else workbook_bytes
     write_file(file, content(run, choice, sections))
+
+
+def export_form(run: Run, choice: Choice, file: Path, inputs: Iterable[str] = ()) -> None:
+    """A card's form alone. It replaces any file but an input."""
+    check_outputs([file], inputs, overwrite=True)
+    write_file(file, form_bytes(run, choice))
+
+
+def form_bytes(run: Run, choice: Choice) -> bytes:
+    """A card as a PDF to print. Any other test is refused."""
+    from costscreen.export.pdf.form import form_pdf
+
+    return form_pdf(*_form_parts(run, choice))
+
+
+def form_warning(run: Run, choice: Choice) -> str:
+    """For the analyst, where a card's form runs over one page. Else empty."""
+    from costscreen.export.pdf.form import page_count
+
+    pages = page_count(*_form_parts(run, choice)) if choice.test.screen.fits_a_page else 1
+    if pages == 1:
+        return ""
+    return f"The form takes {pages} pages. To fit it on one, shorten the wording or drop items."
+
+
+def _form_parts(run: Run, choice: Choice) -> tuple[Form, FormWords, PaperSize]:
+    test, screen = choice.test, choice.test.screen.printable
+    if not (screen and screen.fits_a_page):
+        raise InputError("Only a card has a one-page form. This test's form is in its workbook.")
+    words = form_words(test, evidence_of(run, choice))
+    return screen.form(test).worded(test.wording), words, test.wording.paper_size
 
 
 def workbook_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes:

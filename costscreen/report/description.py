@@ -7,7 +7,6 @@ from itertools import groupby
 
 import numpy as np
 
-from costscreen.cohort.cohort import Target
 from costscreen.common.phrases import capitalised, cost_words, some_of
 from costscreen.report.evidence import evidence_of
 from costscreen.report.figures import (
@@ -18,6 +17,7 @@ from costscreen.report.figures import (
     verdict,
     warnings,
 )
+from costscreen.report.form_words import title_of, version_of
 from costscreen.report.phrases import count_words, with_interval
 from costscreen.screening.screen_file import Evidence
 from costscreen.screens import ScreeningTest
@@ -70,6 +70,8 @@ class Description:
     unit: str
     # Beside a card: what a test on a computer would gain. Else empty.
     on_a_computer: str = ""
+    # A sentence with the date of the design and, for a card, the code that is on its form.
+    version: str = ""
 
     def text(self, width: int = 100) -> str:
         """For a terminal."""
@@ -118,7 +120,7 @@ def describe_choice(run: Run, choice: Choice) -> Description:
 def describe(test: ScreeningTest, evidence: Evidence) -> Description:
     by_index = evidence.data.index_above is not None
     return Description(
-        title=test.wording.name or _title(test.target),
+        title=title_of(test),
         kind=f"{test.screen.summary}. Method: {evidence.title}.",
         verdict=verdict(test, evidence),
         warnings=warnings(evidence),
@@ -132,13 +134,8 @@ def describe(test: ScreeningTest, evidence: Evidence) -> Description:
         notes=tuple(_notes(test, evidence)),
         unit=test.costs.unit,
         on_a_computer=evidence.on_a_computer,
+        version=version_of(test, evidence),
     )
-
-
-def _title(target: Target) -> str:
-    if target.positive_name.startswith("positive for "):
-        return f"Screening test {target.positive_name.removeprefix('positive ')}"
-    return f"Screening test: {target.positive_name} or {target.negative_name}"
 
 
 def _rounds(test: ScreeningTest) -> tuple[PricedRound, ...]:

@@ -22,7 +22,13 @@ from costscreen.screens.integrity import need
 from costscreen.screens.screen import Known, PrintableScreen, Round, ScreeningTest, ShapValues
 from costscreen.screens.staged_score import StagedScore
 from costscreen.screens.staged_score.stages import Stage
-from costscreen.screens.wording import ADDING_RULE, STOPPING_RULE, answers_offered, unknown_word
+from costscreen.screens.wording import (
+    ADDING_RULE,
+    STOPPING_RULE,
+    answers_offered,
+    plain_heading,
+    unknown_word,
+)
 
 MOST_POINTS, MOST_BANDS, MOST_STOP_LINES = 5, 4, 5
 Points = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
@@ -153,20 +159,28 @@ class ScoreCard(PrintableScreen):
             column = test.features[row.feature]
             boxes = [*_boxes(row, column), (unknown_word(column), row.if_unknown)]
             answers = (ScoredAnswer(text, (points,) * len(lines)) for text, points in boxes)
-            return ScoredItem(column.name, column.title, tuple(answers))
+            return ScoredItem(
+                column.name, column.label or plain_heading(column.name), tuple(answers)
+            )
 
         lines, starts = self.stop_lines, [0, *(line.after for line in self.stop_lines)]
         rounds = (
             ScoredRound(name, tuple(map(scored, self.rows[start : line.after])), _gate(line))
             for name, start, line in zip(self._staged.round_names, starts, lines, strict=False)
         )
-        instructions = "Ask in order. Tick one answer on each line, and write down its points."
+        instructions = (
+            "Go in order. Tick one box for each question, and write its points on the right. "
+            "If you cannot get an answer, tick Unknown and count its points."
+        )
         if self.stops_on_score:
-            instructions += " Do not stop early while more than half of the answers are unknown."
+            instructions += (
+                " At each stop line, total the points of all questions so far. Do not stop early "
+                "while more than half of the answers are unknown."
+            )
         return Form(instructions, tuple(rounds))
 
     def full_model(self, test: ScreeningTest) -> tuple[Block, ...]:
-        rounds = self.form(test).rounds
+        rounds = self.form(test).worded(test.wording).rounds
         points = tuple(
             (item.title, "; ".join(f"{each.answer}: {each.points[0]}" for each in item.answers))
             for scored in rounds

@@ -56,6 +56,26 @@ class Gate:
             self.above is None or self.above >= self.cut
         )
 
+    def stops(self, last: bool) -> list[tuple[str, Result]]:
+        """On a card, whose totals start from 0: those that stop, and with what result."""
+        below, above = (self.cut - 1, self.cut) if last else (self.below, self.above)
+        stops = [] if above is None else [(f"{amount(above)} or more", Result.POSITIVE)]
+        if below is not None and below >= 0:
+            stops.append((f"{amount(below)} or less" if below else "0", Result.NEGATIVE))
+        return stops
+
+    @property
+    def between(self) -> str:
+        """On a card: the totals that go on."""
+        low = 0 if self.below is None else self.below + 1
+        if self.above is None:
+            return f"{amount(low)} or more"
+        if low >= self.above:
+            return "Otherwise"
+        return (
+            amount(low) if low == self.above - 1 else f"{amount(low)} to {amount(self.above - 1)}"
+        )
+
     def words(self, target: Target, last: bool) -> str:
         positive, negative = (result_words(target, r) for r in (Result.POSITIVE, Result.NEGATIVE))
         decision = f"{amount(self.cut)} or more: {positive}. Less: {negative}."

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from costscreen.cohort.cohort import Target
-from costscreen.common.phrases import number_text, percent
+from costscreen.common.phrases import capitalised, number_text, percent
 from costscreen.models.terms import Term
 from costscreen.records import BLANK_ANSWER, Column, fold
 
@@ -27,6 +27,12 @@ class Result(IntEnum):
     WAITING = 3
     # In a file: one of the row's answers cannot be read, so it gets no result.
     CHECK = 4
+
+
+def plain_heading(name: str) -> str:
+    """`poor_sight` as "Poor sight". A word with capitals of its own, such as eGFR, keeps them."""
+    text = " ".join(name.replace("_", " ").split()) or name
+    return capitalised(text) if text.partition(" ")[0].islower() else text
 
 
 def answer_names(column: Column) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Lay sections out on A4 pages."""
 
 import io
-import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,6 +16,7 @@ from costscreen.export.pdf.text import (
     REGULAR,
     colour,
     load_fonts,
+    one_at_a_time,
     paragraph,
     style,
     width_of,
@@ -48,8 +48,6 @@ _CELLS = [
     [style(_CELL_SIZE, font, ink), style(_CELL_SIZE, font, ink, alignment=TA_RIGHT)]
     for font, ink in ((REGULAR, INK), (BOLD, NAVY))
 ]
-# reportlab's fonts are shared by all documents.
-_one_at_a_time = threading.Lock()
 
 
 def pdf_bytes(
@@ -58,7 +56,7 @@ def pdf_bytes(
     file = io.BytesIO()
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     about = {"title": title, "author": "", "subject": "", "creator": "costscreen", "lang": "en"}
-    with _one_at_a_time:
+    with one_at_a_time:
         load_fonts()
         story = [paragraph(title, _TITLE), paragraph(subtitle, _SUBTITLE)]
         story += [paragraph(warning, _WARNING) for warning in warnings]

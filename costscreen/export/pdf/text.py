@@ -1,6 +1,7 @@
 """Type for the report: fonts that show users' headings, and text that stays text."""
 
 import io
+import threading
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -25,6 +26,8 @@ _EAST_ASIAN = (
     ("euc_kr", "HYGothic-Medium"),
     ("gbk", "STSong-Light"),
 )
+# reportlab's fonts are shared by all documents.
+one_at_a_time = threading.Lock()
 
 
 def colour(code: str) -> HexColor:
