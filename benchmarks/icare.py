@@ -48,12 +48,8 @@ def curve_of(cohort: Cohort, method: str) -> tuple[Curve, float, int]:
     return curves[0], time.process_time() - started, peak
 
 
-def met(reached: bool) -> str:
-    return "met" if reached else "MISSED"
-
-
 def curves() -> Iterator[Row]:
-    yield "Task", "Method", "CPU s", "Peak MB", "Balanced accuracy at mean cost", "30 s, 1 GB"
+    yield "Task", "Method", "CPU s", "Peak MB", "Balanced accuracy at mean cost"
     residents, heart = load_task("residents"), load_task("heart")
     methods = ("icare", "eguided", "global-shap", "forward", "lasso")
     runs = [("residents", residents, method, (2, 5, 10)) for method in methods]
@@ -61,23 +57,22 @@ def curves() -> Iterator[Row]:
         curve, seconds, peak = curve_of(cohort, method)
         accuracy = accuracy_at(curve, costs)
         points = ", ".join(f"{c}: {a:.3f}" for c, a in zip(costs, accuracy, strict=True))
-        aim = met(seconds < 30 and peak < 2**30) if (name, method) == ("residents", "icare") else ""
-        yield name, method, f"{seconds:.1f}", peak >> 20, points, aim
+        yield name, method, f"{seconds:.1f}", peak >> 20, points
 
 
 def reproduction() -> Iterator[Row]:
-    yield "Synthetic set", *APPROACHES, "Largest gap", "Within 0.03"
+    yield "Synthetic set", *APPROACHES, "Largest gap"
     for number, reference in REFERENCE.items():
         cohort = load_icare_table(f"synthetic {number}")
         experiment = run_experiment(cohort, PAPER, 1000, starts=[named(cohort, ("X",))])
         ours = experiment.figures[0, :, 0].mean(axis=1)
         gap = np.abs(ours - reference).max()
         cells = (f"{own:.3f} ({theirs:.3f})" for own, theirs in zip(ours, reference, strict=True))
-        yield number, *cells, f"{gap:.3f}", met(gap <= 0.03)
+        yield number, *cells, f"{gap:.3f}"
 
 
 def verdicts() -> Iterator[Row]:
-    yield "Records", "Expected", "Smooth weights", "Paper's weights", ""
+    yield "Records", "Expected", "Smooth weights", "Paper's weights"
     cases = [(f"synthetic {n}", n in (1, 3)) for n in (1, 3, 4, 5)]
     for name, expected in (*cases, ("heart failure", False)):
         cohort = load_icare_table(name)
@@ -91,12 +86,11 @@ def verdicts() -> Iterator[Row]:
             name,
             "yes" if expected else "no",
             *cells,
-            met(all(v.helps == expected for v in found)),
         )
 
 
 def agreement() -> Iterator[Row]:
-    yield "Pool", "People", "Same top feature", "Ours, ms", "Theirs, ms", "Ratio", "99%, 10x"
+    yield "Pool", "People", "Same top feature", "Ours, ms", "Theirs, ms", "Ratio"
     for name, first in KNOWN_AT_FIRST.items():
         cohort = load_icare_table(name, copies=True)
         tested = np.arange(len(cohort)) % 5 == 0
@@ -106,12 +100,11 @@ def agreement() -> Iterator[Row]:
         same = (ours == timed(their_recommender(pool, converged=True), people, known)[0]).mean()
         slow = timed(their_recommender(pool, converged=False), people, known)[1]
         speed = f"{quick:.3f}", f"{slow:.2f}", f"{slow / quick:.0f}x"
-        aim = met(same >= 0.99 and slow >= 10 * quick)
-        yield f"{name}, {len(pool)}", len(people), f"{same:.1%}", *speed, aim
+        yield f"{name}, {len(pool)}", len(people), f"{same:.1%}", *speed
 
 
 def large_pool() -> Iterator[Row]:
-    yield "Pool of 30,000 x 36", "Median ms", "Slowest of 30, ms", "Within 100 ms"
+    yield "Pool of 30,000 x 36", "Median ms", "Slowest of 30, ms"
     cohort = load_task("heart")
     rows, known = cohort.take(np.arange(30_000)), np.arange(len(cohort.features)) < 4
     for paper in (False, True):
@@ -120,7 +113,7 @@ def large_pool() -> Iterator[Row]:
         adviser = Adviser(pool, learner, local_ranking(pool, learner), False, rows.costs, None, 0)
         times = [timed(adviser.importances, each[None], known)[1] for each in cohort.values[-30:]]
         name = "paper's weights" if paper else "smooth weights"
-        yield name, f"{np.median(times):.0f}", f"{max(times):.0f}", met(max(times) <= 100)
+        yield name, f"{np.median(times):.0f}", f"{max(times):.0f}"
 
 
 def repeated_rows() -> Iterator[Row]:

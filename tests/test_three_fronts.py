@@ -171,11 +171,10 @@ class Window:
             analyst.pick(filters.subject, "Age")
             analyst.type(filters.answer, "70")
         analyst.click(analyst.records("Questions"), "It is no answer")
-        # The window's offer passes over a column that was edited, so it is taken up first.
-        if "presets" in choices:
-            analyst.click(records.presets, "Use the presets")
         if "types" in choices:
             self._set_types(records)
+        if "presets" in choices:
+            analyst.click(records.presets, "Use the presets")
         if "reading" in choices:
             analyst.click(analyst.costs(), "Load a cost sheet…", here("costs.csv"))
         analyst.tick(analyst.outcome("A column").column.columns, "frail")

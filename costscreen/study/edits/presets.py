@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from costscreen.cohort import Mapping, Match, all_presets
 from costscreen.records import ImportPlan, Records, fold
+from costscreen.records.column import Column
 from costscreen.records.saved_coding import read_as
 from costscreen.study.edits.plan import recoded
 from costscreen.study.study import Inputs
@@ -29,8 +30,14 @@ def mapping_in_use(records: Records) -> Mapping:
 def unconfirmed(proposal: Mapping, records: Records, plan: ImportPlan) -> Mapping:
     """The proposed matches for columns that the analyst has not yet coded in any way."""
     in_use = mapping_in_use(records).matches
-    # A label alone, as a codebook gives, is no reason to pass a column over.
-    coded = {fold(column.name) for column in plan.columns if in_use or not column.label}
+    kinds = {fold(column.name): column.kind for column in proposal.codings(records)}
+
+    def is_only_described(column: Column) -> bool:
+        """A codebook's label, or a code for no answer, is no reason to pass a column over."""
+        keeps_kind = column.kind == kinds.get(fold(column.name))
+        return not in_use and bool(column.label or (column.missing_codes and keeps_kind))
+
+    coded = {fold(column.name) for column in plan.columns if not is_only_described(column)}
     coded.update(fold(match.column) for match in in_use)
     return Mapping(tuple(match for match in proposal.matches if fold(match.column) not in coded))
 
