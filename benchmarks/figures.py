@@ -1,6 +1,7 @@
 """Whether the chosen test's figures hold in new people: python -m benchmarks.figures [NAME]...
 
-Each scenario changes one thing from the first. A cohort is drawn, a test is designed and chosen,
+Each scenario changes one thing from the first, which runs the genetic and staged methods.
+ A cohort is drawn, a test is designed and chosen,
 and that test is given to up to 40,000 other people, which stands for the truth.
 """
 
@@ -13,13 +14,19 @@ import numpy as np
 
 from benchmarks.populations import Population
 from benchmarks.support import print_table
+from costscreen.common.progress import no_progress
+from costscreen.methods.card.edits import CardEdit
+from costscreen.methods.registry import DEFAULT_METHODS
 from costscreen.screens import Result, administer
 from costscreen.stats.intervals import wilson
 from costscreen.stats.metrics import two_by_two
 from costscreen.stats.roc import auc
 from costscreen.validation import Goal, MethodChoice, Settings, choose, validate
+from costscreen.validation.choice import pick
 from costscreen.validation.cost_saving import saving_of
+from costscreen.validation.edited_cards import CardEditor
 
+COMPUTER = (MethodChoice("genetic"), MethodChoice("staged"))
 # The procedure was developed on seeds below this.
 FIRST_SEED = 1000
 RATES = ("sensitivity", "specificity", "ppv", "npv")
@@ -32,6 +39,15 @@ class Scenario:
     goal: Goal = field(default_factory=Goal)
     cohorts: int = 200
     settings: dict = field(default_factory=dict)
+    # How many edits are tried on the card. Each is kept if the printed accuracy rises.
+    edits: int = 0
+
+
+def card(people=None, edits=0, **goal):
+    """As a default run chooses. The other methods matter only where a minimum is stated."""
+    names = DEFAULT_METHODS if "min_sensitivity" in goal else ("card",)
+    settings = {"methods": tuple(map(MethodChoice, names))}
+    return Scenario(people or Population(), Goal(on_paper=True, **goal), 100, settings, edits)
 
 
 def other_method(name, goal, options=None, cohorts=30, **settings):
@@ -68,7 +84,6 @@ SCENARIOS = {
     ),
     "icare": other_method("icare", Goal()),
     "fact": other_method("fact", Goal()),
-    "minimum 0.9, score cards": other_method("staged", SENSITIVE, score_cards=True),
     "minimum 0.9, tree": other_method("genetic", SENSITIVE, {"classifier": "tree"}, 100),
     "minimum 0.9, svm": other_method("genetic", SENSITIVE, {"classifier": "svm"}),
     "minimum 0.9, icare": other_method("icare", SENSITIVE, cohorts=100),
@@ -78,20 +93,61 @@ SCENARIOS = {
     "minimum 0.9, reinforcement": other_method("reinforcement", SENSITIVE),
     "the ill unable to do a test": Scenario(Population(blanks="unable")),
     "a test done for one sex": Scenario(Population(blanks="by sex")),
+    "card": card(),
+    "card, 120 people": card(Population(120)),
+    "card, 1,500 people": card(Population(1500)),
+    "card, 5% ill, of 600": card(Population(600, 0.05)),
+    "card, a budget": card(budget=3),
+    "card, an index": card(Population(index=True)),
+    "card, a test done for the ill": card(Population(blanks="for the ill")),
+    "card, blanks at random": card(Population(blanks="at random")),
+    "card, repeated people": card(Population(visits=True)),
+    "card, 12 homes": card(Population(homes=12)),
+    "card, NHANES hypertension, 300": card(Population(300, task="hypertension")),
+    "card, minimum 0.9": card(min_sensitivity=0.9),
+    "card, minimum 0.9, an index": card(Population(index=True), min_sensitivity=0.9),
+    "card, 10 edits tried": card(edits=10, budget=4),
+    "card, 10 edits tried, an index": card(Population(index=True), 10, budget=4),
 }
 
 
-def curves_for(scenario, seed):
-    settings = Settings(
-        goal=scenario.goal, seed=seed, effort="quick", references=False, **scenario.settings
-    )
-    *_, last = validate(scenario.population.draw(seed)[0], settings, threads=1)
-    return last.curves
+def chosen(scenario, seed):
+    """The run's curves, and the choice among them."""
+    given = {"methods": COMPUTER, **scenario.settings}
+    settings = Settings(goal=scenario.goal, seed=seed, effort="quick", references=False, **given)
+    cohort = scenario.population.draw(seed)[0]
+    *_, last = validate(cohort, settings, threads=1)
+    curves, choice = last.curves, choose(last.curves, scenario.goal)
+    if not scenario.edits:
+        return curves, choice
+    editor = CardEditor(cohort, settings, choice.curve, choice.point, no_progress)
+    rng = np.random.default_rng(seed)
+    # The last is always an edited card, as it is their figures that are judged.
+    best = None
+    for number in range(scenario.edits):
+        so_far = best.curve.edited.edits if best else ()
+        edit = random_edit((best or choice).test, rng)
+        curves += (editor.validate((*so_far, edit), number, no_progress),)
+        rivals = [curves[-1], *([best.curve] if best else [])]
+        picks = (pick(curves, each, each.points[0], scenario.goal) for each in rivals)
+        best = max(picks, key=lambda each: each.figures.table.balanced_accuracy.value)
+    return curves, best
 
 
-def judged(scenario, seed, curves):
+def random_edit(test, rng):
+    rows = test.screen.rows
+    row = rows[rng.integers(len(rows))]
+    name, action = test.features[row.feature].name, rng.integers(3)
+    if action == 0 and row.limits:
+        return CardEdit("limits", name, limits=tuple(np.add(row.limits, rng.normal(0, 0.3))))
+    if action == 1 and len(rows) > 1:
+        return CardEdit("drop", name)
+    return CardEdit("move", name, place=int(rng.integers(len(rows))) + 1)
+
+
+def one_cohort(scenario, seed):
     """How the figures that are printed compare with the truth."""
-    choice, new = choose(curves, scenario.goal), scenario.population.draw(seed)[1]
+    (curves, choice), new = chosen(scenario, seed), scenario.population.draw(seed)[1]
     figures, results = choice.figures, administer(choice.test, new.values)
     referred = results.result != Result.NEGATIVE
     true = two_by_two(new.positive, referred, new.weights)
@@ -123,10 +179,6 @@ def judged(scenario, seed, curves):
         "true sensitivity": true.sensitivity.value,
         "true specificity": true.specificity.value,
     }
-
-
-def one_cohort(scenario, seed):
-    return judged(scenario, seed, curves_for(scenario, seed))
 
 
 def row_of(name, cohorts):

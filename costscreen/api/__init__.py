@@ -6,7 +6,7 @@ from costscreen.api.new_records import DesignedTest
 from costscreen.api.practice_data import NhanesFiles, import_nhanes, write_example
 from costscreen.api.result import Chosen, Design, chosen_test
 from costscreen.api.screening import apply, check, recommend, screen
-from costscreen.api.studies import export_study, repeat
+from costscreen.api.studies import edit_study, export_study, repeat
 from costscreen.cohort.build import build_cohort
 from costscreen.cohort.checks import check_cohort
 from costscreen.cohort.example import write_example_export
@@ -64,6 +64,7 @@ __all__ = [  # noqa: RUF022
     "chosen_test",
     "CardEditing",
     "CardEdit",
+    "edit_study",
     "Wording",
     "RunSnapshot",
     "run_inputs",

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -37,6 +37,7 @@ from costscreen.study import (
     run_inputs,
     save_study,
 )
+from costscreen.study.edits.kept_tests import adopted, with_kept
 from costscreen.study.redacted_plan import redacted_reasons
 from costscreen.study.saving import check_study_file
 from costscreen.validation import Choice, Run
@@ -52,6 +53,8 @@ class Design:
     files: tuple[Path, ...] = ()
     # The run's records. Without them, the evidence reads the source files if they are unchanged.
     residents: Residents | None = None
+    # Shared with every design that is made from this one, so that each edit tried is counted.
+    editing: CardEditing = field(default_factory=CardEditing)
 
     @classmethod
     def of(cls, study: Study, notes: tuple[str, ...] = ()) -> "Design":
@@ -80,13 +83,21 @@ class Design:
 
     def edited(self, *edits: CardEdit) -> "Design":
         """With the chosen card changed, and validated again. Edit the result to go on."""
-        return self._with(CardEditing().edit(self.study, edits, self.residents))
+        return self._with(self.editing.edit(self.study, edits, self.residents))
 
     def worded(self, wording: Wording) -> "Design":
         return self._with(replace(self.study, wording=wording))
 
+    def kept(self, name: str) -> "Design":
+        """With its test kept in the study under this name, which the form then bears."""
+        return self._with(with_kept(self.study, self.choice, name))
+
+    def adopting(self, name: str) -> "Design":
+        """With a kept test as the chosen one, whichever run it is from."""
+        return replace(self._with(adopted(self.study, name)), residents=None)
+
     def _with(self, study: Study) -> "Design":
-        return replace(Design.of(study, self.notes), residents=self.residents)
+        return replace(Design.of(study, self.notes), residents=self.residents, editing=self.editing)
 
     def export(self, folder: FilePath, overwrite: bool = False) -> tuple[Path, ...]:
         inputs = self.study.source_paths

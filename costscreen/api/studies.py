@@ -1,18 +1,26 @@
-"""Jobs on a saved study: run it again, or export its test with no run."""
+"""Jobs on a saved study: run it again, edit its card, or export its test with no run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from costscreen.api.reading import FilePath
 from costscreen.api.result import Design, Outputs, run_reviewed, run_to_end
 from costscreen.common.doubts import Answering
 from costscreen.common.errors import InputError
+from costscreen.common.overwriting import check_outputs
+from costscreen.common.phrases import listed
 from costscreen.common.progress import ProgressOnly, Watcher
+from costscreen.common.words import Headings, fold
+from costscreen.export.folder import exported_files
+from costscreen.methods.card.edits import CardEdit
 from costscreen.records import ImportPlan
 from costscreen.review import review
+from costscreen.screens.screen import ScreeningTest
 from costscreen.study import Study, check_sources, load_records, load_tables, open_study, relink
+from costscreen.study.saving import save_study
 from costscreen.validation import Run
 
 
@@ -60,9 +68,54 @@ def repeat(
     return outputs.write(finished)
 
 
-def export_study(study_file: FilePath, out: FilePath, overwrite: bool = False) -> Design:
-    """Its records need not be there."""
+def edit_study(
+    study_file: FilePath,
+    edits: Sequence[CardEdit] = (),
+    *,
+    test: str | None = None,
+    name: str | None = None,
+    texts: Iterable[tuple[str, str, str]] = (),
+    out: FilePath | None = None,
+    overwrite: bool = False,
+    **wording: Any,
+) -> Design:
+    """Edit, word and name the chosen test, or the kept `test`, and save the study in its place.
+
+    The study keeps every edit that was tried, so later figures allow for it. `texts` and `wording`
+    are as in `Wording`. An item may be named as loosely as in an edit.
+    """
     design = Design.of(open_study(study_file))
+    check_outputs(exported_files(out), [study_file, *design.study.source_paths], overwrite)
+    design = design if test is None else design.adopting(test)
+    design = design.edited(*edits) if edits else design
+    worded = replace(design.study.wording, **wording)
+    for item, answer, text in texts:
+        worded = worded.with_text(*_on_the_form(design.test, item, answer), text)
+    design = design.worded(worded)
+    design = design if name is None else design.kept(name)
+    save_study(design.study, study_file)
+    exported = () if out is None else design.export(out, overwrite)
+    return replace(design, files=(*exported, Path(study_file)))
+
+
+def _on_the_form(test: ScreeningTest, item: str, answer: str) -> tuple[str, str]:
+    """An item and its answer, spelled as the form has them. No answer stands for the question."""
+    rounds = test.screen.printable.form(test).rounds if test.screen.printable else ()
+    items = [each for scored in rounds for each in scored.items]
+    found = items[Headings([each.feature for each in items], "The form").position(item)]
+    answers = {"": ""} | {fold(each.answer): each.answer for each in found.answers}
+    if fold(answer) not in answers:
+        offered = listed(each.answer for each in found.answers)
+        raise InputError(f'"{found.feature}" has no answer "{answer}". It has {offered}.')
+    return found.feature, answers[fold(answer)]
+
+
+def export_study(
+    study_file: FilePath, out: FilePath, overwrite: bool = False, test: str | None = None
+) -> Design:
+    """The chosen test, or the kept `test`. The records need not be there."""
+    design = Design.of(open_study(study_file))
+    design = design if test is None else design.adopting(test)
     edited = "The study was edited after this run. These are the results from before the edit."
     notes = (edited,) if design.study.stale else ()
     return replace(design, notes=notes, files=design.export(out, overwrite))

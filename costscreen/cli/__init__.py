@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from costscreen import __version__
-from costscreen.cli import design, practice_data, screening, self_test
+from costscreen.cli import design, editing, practice_data, screening, self_test
 from costscreen.cli.console import complain
 from costscreen.common.errors import InputError
 
@@ -17,6 +17,7 @@ COMMANDS = {
     "check": screening.CHECK,
     "recommend": screening.RECOMMEND,
     "run": design.RUN,
+    "edit": editing.EDIT,
     "export": design.EXPORT,
     "methods": design.METHODS,
     "example": practice_data.EXAMPLE,

@@ -116,11 +116,11 @@ def _design(arguments: argparse.Namespace) -> int:
     }
     with Console() as console:
         designed = design(**keywords, watcher=console)
-    _show_design(designed)
+    show_design(designed)
     return 0
 
 
-def _show_design(design: "Design") -> None:
+def show_design(design: "Design") -> None:
     say(f"\n{design}\n")
     say_written(design.files)
 
@@ -150,22 +150,23 @@ def _run(arguments: argparse.Namespace) -> int:
             watcher=console,
             **answer_keywords(arguments),
         )
-    _show_design(designed)
+    show_design(designed)
     return 0
 
 
 def _export_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study", metavar="STUDY", help="a .costscreen file")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the results")
+    parser.add_argument("--test", metavar="NAME", help="a kept test, in place of the chosen one")
 
 
 def _export(arguments: argparse.Namespace) -> int:
     from costscreen.api import export_study
 
-    design = export_study(arguments.study, arguments.out, arguments.overwrite)
+    design = export_study(arguments.study, arguments.out, arguments.overwrite, arguments.test)
     for note in design.notes:
         say(f"- {note}")
-    _show_design(design)
+    show_design(design)
     return 0
 
 

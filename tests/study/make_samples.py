@@ -10,11 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
+from costscreen.api.cards import CardEditing
 from costscreen.cohort import match_presets, save_mapping
+from costscreen.methods.card.edits import CardEdit
 from costscreen.records import RowFilter
 from costscreen.report.evidence import evidence_of
 from costscreen.screening.screen_file import screen_bytes
 from costscreen.screens import administer
+from costscreen.screens.form import Wording
 from costscreen.study import (
     Study,
     example_inputs,
@@ -24,11 +27,13 @@ from costscreen.study import (
     validated_cohort,
 )
 from costscreen.study.archive import VERSION
+from costscreen.study.edits.kept_tests import with_kept
 from costscreen.validation import MethodChoice, Settings
 
 METHODS = (
     MethodChoice("genetic", {"classifier": "tree"}),
     MethodChoice("staged"),
+    MethodChoice("card"),
     MethodChoice("icare"),
     MethodChoice("fact"),
 )
@@ -48,6 +53,10 @@ def main():
     records = load_records(inputs.plan)
     *_, last = run_inputs(inputs, records)
     study = Study(inputs).with_run(inputs, last.as_run())
+    first = study.choice().test.features[study.choice().test.screen.items[0]].name
+    study = CardEditing().edit(study, [CardEdit("move", first, place=2)])
+    study = replace(study, wording=Wording().with_text(first, "", "A question in other words?"))
+    study = with_kept(study, study.choice(), "Synthetic card")
     run, choice = study.current.run, study.choice()
     people = validated_cohort(study.current, records).values[:8]
     expected = {
