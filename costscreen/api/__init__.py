@@ -8,8 +8,9 @@ from costscreen.api.result import Chosen, Design, chosen_test
 from costscreen.api.screening import apply, check, recommend, screen
 from costscreen.api.studies import edit_study, export_study, repeat
 from costscreen.cohort.build import build_cohort
-from costscreen.cohort.checks import check_cohort
+from costscreen.cohort.checks import check_cohort, check_index
 from costscreen.cohort.example import write_example_export
+from costscreen.cohort.index import index_of, score_deficits
 from costscreen.cohort.mapping import load_mapping, match_presets, save_mapping
 from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.cohort.template import write_template
@@ -38,6 +39,7 @@ from costscreen.study.loading import example_inputs, load_records, load_tables
 from costscreen.study.run_records import rebuild_test, residents_of
 from costscreen.study.running import RunSnapshot, run_inputs
 from costscreen.study.saving import check_study_file, open_study, save_study
+from costscreen.validation.personalising import judge, run_experiment
 
 __all__ = [  # noqa: RUF022
     # Reading and typing records
@@ -57,6 +59,9 @@ __all__ = [  # noqa: RUF022
     "with_answer",
     "build_cohort",
     "check_cohort",
+    "score_deficits",
+    "index_of",
+    "check_index",
     # Designing
     "design",
     "Design",
@@ -69,6 +74,8 @@ __all__ = [  # noqa: RUF022
     "RunSnapshot",
     "run_inputs",
     "repeat",
+    "run_experiment",
+    "judge",
     "rebuild_test",
     "residents_of",
     # Using a test

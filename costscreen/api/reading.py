@@ -153,6 +153,9 @@ def _typed(text: str, column: Column) -> Column:
         raise InputError(
             f'"{column.name}" cannot be of the type "{word}". Choose from: {", ".join(_KINDS)}.'
         )
+    if kind == "yes_no" and column.kind != kind:
+        # Nobody is there to see which of two words became the yes, so the file must show it.
+        column = replace(column, levels=())
     column = with_kind(column, kind)
     if fold(word) == "ticks":
         return replace(column, levels=("no", "yes"), blank_is_no=True)

@@ -3,7 +3,7 @@
 import math
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -84,7 +84,7 @@ def screen(
     test: GivenTest,
     records: GivenRecords | Records,
     *,
-    id_column: str | None = None,
+    id_column: str | Callable[[Records], str | None] | None = None,
     missing: MissingCodes | None = None,
     answers: Mapping[str, str] | None = None,
     accept_suggestions: bool = False,
@@ -93,14 +93,15 @@ def screen(
     overwrite: bool = False,
     watcher: Watcher | None = None,
 ) -> Screened:
-    """As `apply`, with all that is known about the results."""
+    """As `apply`, with all that is known about the results. `id_column` may pick the column."""
     used = _designed(test)
     inputs = (*used.files, *_paths(records))
     check_outputs([] if out is None else [Path(out)], inputs, overwrite)
     watcher, answering = watcher or ProgressOnly(), Answering(answers or {}, accept_suggestions)
     reading, screening = (partial(watcher.progress, task) for task in ("Reading", "Screening"))
     new = read_new_records(used, records, answering, missing, part_filled, reading)
-    screened = screen_records(used.test, new, id_column, part_filled, screening)
+    known_by = id_column(new.records) if callable(id_column) else id_column
+    screened = screen_records(used.test, new, known_by, part_filled, screening)
     screened = replace(screened, inputs=(*inputs, *new.files))
     if out is not None:
         write_results(screened, out, overwrite)
@@ -225,7 +226,8 @@ def check(
 def _designed(test: GivenTest) -> DesignedTest:
     if isinstance(test, Design):
         assert test.study.current is not None
-        return DesignedTest.of_run(test.study.current, test.test)
+        # A file that was joined at design describes those residents, and not next month's.
+        return replace(DesignedTest.of_run(test.study.current, test.test), joined_files=())
     if isinstance(test, ScreeningTest):
         return DesignedTest(test)
     return test if isinstance(test, DesignedTest) else DesignedTest.of_file(test)

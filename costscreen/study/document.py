@@ -123,8 +123,8 @@ def _array(kind: type, value: Any) -> Any:
 
 def _test(saved: Fields, setting: _Setting) -> ScreeningTest:
     test = ScreeningTest(UnsavedScreen(), _convert(saved["cutoff"], float), *setting)
-    # An unsound test must never be run, but it should not cost the analyst a whole study.
-    with suppress(Unsound, msgspec.ValidationError):
+    # A test that is unsound, or of a later version's kind, should not cost a whole study.
+    with suppress(Unsound, KeyError, msgspec.ValidationError):
         kept = replace(test, screen=_convert(saved["screen"], _KINDS[saved["kind"]]))
         # Checking a network would load torch, which takes seconds.
         if kept.screen.printable:

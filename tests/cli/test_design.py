@@ -209,3 +209,15 @@ def test_ctrl_c_stops_the_threads_and_writes_nothing(design, monkeypatch):
     ran = design("--method", "genetic", "--effort", "thorough")
     assert (ran.status, ran.err) == (130, "costscreen: Cancelled.\n")
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("kind", ["category", "ordered"])
+def test_a_column_of_noughts_and_ones_can_be_given_another_type(design, kind):
+    assert design("--type", f"item0={kind}").status == 0
+    column = load_saved_screen("out/screen.json").test.features[0]
+    assert (column.name, column.kind, column.levels) == ("item0", kind, ("0", "1"))
+
+
+def test_which_of_two_words_is_the_yes_is_not_guessed(design, frame):
+    frame.assign(item0=frame.item0.map({0: "Left", 1: "Right"})).to_csv("records.csv", index=False)
+    assert design("--type", "item0=yes-no").status == 2

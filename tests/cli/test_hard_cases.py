@@ -139,18 +139,18 @@ def test_the_index_is_the_same_however_deficits_are_written(
 
 
 @pytest.mark.parametrize(
-    ("answers", "cure"),
+    ("answers", "remedy"),
     [
         ((2, 1), "yes-no:NO|YES"),
         (("", "Yes"), "item0=ticks"),
         (("low", "normal", "high"), "best to worst"),
     ],
 )
-def test_a_deficit_that_could_mean_two_things_is_refused(design, frame, answers, cure):
+def test_a_deficit_that_could_mean_two_things_is_refused(design, frame, answers, remedy):
     frame.assign(item0=np.resize(answers, 200)).to_csv("records.csv", index=False)
     ran = design(outcome=INDEX)
     assert ran.status == 2
-    assert cure in ran.err
+    assert remedy in ran.err
 
 
 def test_subtotals_that_make_up_the_index_are_not_features(designed, frame, costs):

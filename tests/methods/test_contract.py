@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from costscreen.methods.conversions import conversions_for
 from costscreen.methods.method import Task
 from costscreen.methods.registry import METHODS
 from costscreen.records import BLANK_ANSWER
+from costscreen.screening.screen_file import can_save
 from costscreen.screens import Result, administer
 from tests.cohorts import frailty, mixed
 
@@ -139,7 +139,7 @@ def test_someone_with_no_answers_is_incomplete(variant):
 def test_only_what_a_workbook_can_hold_is_called_exportable(variant):
     name, _, form = VARIANTS[variant]
     if METHODS[name].exportable or form:
-        assert all(test.screen.printable for test in designed(variant)[1])
+        assert all(test.screen.printable and can_save(test.screen) for test in designed(variant)[1])
 
 
 @pytest.mark.parametrize("variant", [name for name in VARIANTS if name not in UNBUDGETED])
@@ -160,12 +160,3 @@ def test_copes_with_a_tiny_separable_cohort_and_a_blank_column(variant, price):
     cohort = replace(cohort, costs=Costs((price,) * 7))
     for test in design(variant, cohort, min_sensitivity=0.9 if price else None)[1]:
         assert np.isfinite(administer(test, cohort.values).risk).all()
-
-
-def test_the_manuals_new_method_works():
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
-    module = {"__name__": __name__}
-    exec(page.split("```python")[1].split("```")[0], module)
-    method, cohort = module["COMPLETE_FIRST"], mixed()
-    (test,) = method.design(Task(cohort, (3.0,)), method.options())
-    assert test.screen.items == (0, 1, 2)

@@ -93,7 +93,8 @@ def with_label(plan: ImportPlan, column: Column, label: str) -> ImportPlan:
 def with_kind(column: Column, kind: Kind) -> Column:
     if kind == column.kind:
         return column
-    levels = column.levels if kind in LISTED_KINDS else ()
+    # Only a yes/no column reads 1 or TRUE as "yes", so any other takes its answers from the file.
+    levels = column.levels if kind in LISTED_KINDS and column.levels != ("no", "yes") else ()
     if kind == "yes_no":
         levels = levels if len(levels) == 2 else ()
         if levels and (yes_or_no(levels[0]) is True or yes_or_no(levels[1]) is False):

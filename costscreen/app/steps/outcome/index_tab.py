@@ -7,14 +7,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
+from costscreen.api import check_index, index_of, score_deficits
 from costscreen.app.jobs import Follower
 from costscreen.app.session import Session
 from costscreen.app.steps.findings import FindingsCard
 from costscreen.app.steps.outcome.deficit_dialog import DeficitDialog
 from costscreen.app.steps.outcome.histogram import Histogram
 from costscreen.app.widgets import Card, EditableTable, Label, TableColumn, button, column, row
-from costscreen.cohort.checks import Finding, check_index
-from costscreen.cohort.index import Deficit, FrailtyIndex, index_of, score_deficits
+from costscreen.cohort.checks import Finding
+from costscreen.cohort.index import Deficit, FrailtyIndex
 from costscreen.common.errors import InputError
 from costscreen.common.phrases import counted, listed, whole_percent
 from costscreen.common.progress import Progress

@@ -76,7 +76,7 @@ class FilePage(QWidget):
         self.part_filled.setToolTip(plain_tip(tip))
         self.part_filled.toggled.connect(lambda _: self._screen_again())
         self.id_column = Picker(
-            "The column that identifies residents", lambda _: self._list_again()
+            "The column that identifies residents", lambda _: self._screen_again()
         )
         self.id_column.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.search = search_box("Find a resident", "Find a resident")
@@ -161,27 +161,25 @@ class FilePage(QWidget):
             return
         chosen, own_id, answers = self.id_column.value, self._own_id, self.questions.answers
 
+        def known_by(records: Records) -> str | None:
+            usual = own_id if own_id and own_id in records else evident_id_column(records)
+            return usual if chosen is None else chosen or None
+
         def work(progress: Progress) -> _Listing | OpenQuestions:
             try:
                 screened = screen(
                     test,
                     source,
+                    id_column=known_by,
                     answers=answers,
                     part_filled=part_filled,
                     watcher=ProgressOnly(progress),
                 )
             except OpenQuestions as questions:
                 return questions
-            records = screened.records
-            usual = own_id if own_id and own_id in records else evident_id_column(records)
-            return _listed(screened, usual if chosen is None else chosen)
+            return _listed(screened)
 
         self.runner.start(work, self._show, self._stop)
-
-    def _list_again(self) -> None:
-        if (screened := self.screened) is not None:
-            chosen = self.id_column.value
-            self.runner.start(lambda _: _listed(screened, chosen), self._show, self._stop)
 
     def _stop(self, why: str, tone: Tone = "error") -> None:
         joining = [("Choose the file to join…", self._choose_joined)] if self._joins else []
@@ -262,9 +260,7 @@ class FilePage(QWidget):
         self.summary.setText("Screening…" if busy else summary)
 
 
-def _listed(screened: Screened, id_column: str | None) -> _Listing:
-    known_by = screened.records.column(id_column).name if id_column else None
-    screened = replace(screened, id_column=known_by)
+def _listed(screened: Screened) -> _Listing:
     table, test = screened.columns, screened.test
     rows = [f"Row {number}" for number in screened.records.row_numbers.tolist()]
     ids = screened.records.text(screened.id_column).tolist() if screened.id_column else rows
