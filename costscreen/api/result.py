@@ -31,7 +31,6 @@ from costscreen.study import (
     STUDY_SUFFIX,
     Autosave,
     Inputs,
-    Picked,
     Study,
     residents_of,
     run_inputs,
@@ -83,20 +82,21 @@ class Design:
 
     def edited(self, *edits: CardEdit) -> "Design":
         """With the chosen card changed, and validated again. Edit the result to go on."""
-        return self._with(self.editing.edit(self.study, edits, self.residents))
+        return self.of_study(self.editing.edit(self.study, edits, self.residents))
 
     def worded(self, wording: Wording) -> "Design":
-        return self._with(replace(self.study, wording=wording))
+        return self.of_study(replace(self.study, wording=wording))
 
     def kept(self, name: str) -> "Design":
         """With its test kept in the study under this name, which the form then bears."""
-        return self._with(with_kept(self.study, self.choice, name))
+        return self.of_study(with_kept(self.study, self.choice, name))
 
     def adopting(self, name: str) -> "Design":
         """With a kept test as the chosen one, whichever run it is from."""
-        return replace(self._with(adopted(self.study, name)), residents=None)
+        return replace(self.of_study(adopted(self.study, name)), residents=None)
 
-    def _with(self, study: Study) -> "Design":
+    def of_study(self, study: Study) -> "Design":
+        """With a changed study, whose run on show has the same records."""
         return replace(Design.of(study, self.notes), residents=self.residents, editing=self.editing)
 
     def export(self, folder: FilePath, overwrite: bool = False) -> tuple[Path, ...]:
@@ -112,14 +112,13 @@ class Design:
 
 def run_reviewed(reviewed: Review, watcher: Watcher) -> Design:
     records, cohort = reviewed.require(), reviewed.cohort
-    return run_to_end(reviewed.inputs, records, watcher, None, cohort, reviewed.notes)
+    return run_to_end(reviewed.inputs, records, watcher, cohort, reviewed.notes)
 
 
 def run_to_end(
     inputs: Inputs,
     records: Records,
     watcher: Watcher,
-    picked: Picked | None = None,
     cohort: Cohort | None = None,
     further_notes: Iterable[str] = (),
 ) -> Design:
@@ -132,7 +131,7 @@ def run_to_end(
             watcher.progress(snapshot.working_on, snapshot.done, snapshot.seconds_left)
     run = snapshot.as_run()
     assert run is not None
-    design = Design.of(Study(inputs).with_run(inputs, run).with_pick(picked), notes)
+    design = Design.of(Study(inputs).with_run(inputs, run), notes)
     return replace(design, residents=residents_of(design.study.runs[-1], records, cohort))
 
 

@@ -21,6 +21,7 @@ from costscreen.review import review
 from costscreen.screens.screen import ScreeningTest
 from costscreen.study import Study, check_sources, load_records, load_tables, open_study, relink
 from costscreen.study.saving import save_study
+from costscreen.study.study import Picked
 from costscreen.validation import Run
 
 
@@ -54,16 +55,20 @@ def repeat(
         if before:
             watcher.note("The records or settings differ from the last run's, so results may too.")
         answering = Answering(answers or {}, accept_suggestions)
-        return outputs.write(run_reviewed(review(study.inputs, tables, answering), watcher))
+        fresh = run_reviewed(review(study.inputs, tables, answering), watcher)
+        return outputs.write(fresh.worded(study.wording))
     # A repeat is exact, so a question that the saved run never met is only pointed out.
     for doubt in review(before.inputs, tables).settled.open:
         watcher.note(f"Not asked of the saved run: {doubt.asks} Answer it in the window.")
     typed = load_records(plan, tables=tables)
     # The budget at the time is a point on the curves; today's only chooses among the points.
     by_hand = before.picked if before.picked and before.picked.for_goal is None else None
-    finished = run_to_end(before.inputs, typed, watcher, by_hand)
-    if finished.study.inputs != study.inputs:
-        finished = Design.of(replace(finished.study, inputs=study.inputs), finished.notes)
+    finished = run_to_end(before.inputs, typed, watcher)
+    again = replace(finished.study, inputs=study.inputs, wording=study.wording)
+    for edited in filter(None, (curve.edited for curve in before.run.curves)):
+        original = again.with_pick(Picked(edited.curve, edited.budget))
+        again = finished.editing.edit(original, edited.edits, finished.residents)
+    finished = finished.of_study(again.with_current(picked=by_hand, kept=before.kept))
     watcher.note(_comparison(before.run, finished.run))
     return outputs.write(finished)
 

@@ -11,6 +11,7 @@ from costscreen.common.files import write_file
 from costscreen.common.overwriting import WouldOverwrite, check_outputs, is_study
 from costscreen.common.progress import Progress, no_progress
 from costscreen.records import ImportPlan, RowFilter, fold
+from costscreen.screens.form import Wording
 from costscreen.study.archive import damaged, pack, unpack
 from costscreen.study.document import from_document, is_sound, to_document
 from costscreen.study.loading import load_tables, tokens_for
@@ -78,7 +79,13 @@ def _holds_all_of(study: Study, file: Path) -> bool:
     new = named_by_content(_as_saved(study, file))
     by_hand = any(run.picked and run.picked.for_goal is None for run in old.runs)
     loses_a_pick = by_hand and not any(run.picked for run in new.runs)
+    if (old.wording not in (Wording(), new.wording)) or _named(old) - _named(new):
+        return False
     return not loses_a_pick and all(inputs in new.all_inputs for inputs in old.all_inputs)
+
+
+def _named(study: Study) -> set[str]:
+    return {kept.name for run in study.runs for kept in run.kept}
 
 
 def _without_identifiers(study: Study) -> Study:

@@ -108,6 +108,23 @@ def test_wording_and_labels_leave_the_run_fresh_and_a_kept_test_comes_back(study
     assert wording["texts"] == [[item, "", "Has she fallen?"], [item, "Yes", "Yes, this year"]]
 
 
+def test_a_repeat_makes_the_same_edits_and_keeps_the_wording(study, command):
+    command("edit", STUDY, "--move", asked()[-1], "1")
+    command("edit", STUDY, "--drop", asked()[0], "--name", "Ours", "--out", "edited")
+    ran = command("run", STUDY, "--out", "again")
+    assert "repeated exactly" in ran.out
+    for part in ("screen", "wording"):
+        assert exported("again")[part] == exported("edited")[part]
+    assert exported("again")["evidence"]["figures"] == exported("edited")["evidence"]["figures"]
+
+
+def test_a_study_with_the_analysts_wording_is_not_replaced_unasked(study, by_default, command):
+    again = ("--method", "card", "--budget", "4", "--save-study", STUDY)
+    assert by_default(*again).status == 0
+    command("edit", STUDY, "--if-positive", "Tell the nurse in charge.")
+    assert "--overwrite" in by_default(*again).err
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
@@ -121,6 +138,6 @@ def test_wording_and_labels_leave_the_run_fresh_and_a_kept_test_comes_back(study
 )
 def test_a_refused_edit_leaves_the_study_as_it_was(study, command, options, words):
     before = Path(STUDY).read_bytes()
-    status, _, complaint = command("edit", STUDY, *options)
-    assert status == 2 and words in complaint
+    ran = command("edit", STUDY, *options)
+    assert ran.status == 2 and words in ran.err
     assert Path(STUDY).read_bytes() == before

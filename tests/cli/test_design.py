@@ -48,7 +48,15 @@ def test_every_option_reaches_the_study(design):
     inputs = inputs_of(design, *options.split(), "--id", "Resident ID")
     methods = (MethodChoice("staged"), MethodChoice("genetic", {"generations": 3}))
     assert inputs.settings == Settings(
-        methods, Goal(2, 0.7, 0.6, 4), 3, 7, "quick", False, True, True, "flowchart"
+        methods,
+        Goal(2, 0.7, 0.6, 4, target_stated=True),
+        3,
+        7,
+        "quick",
+        False,
+        True,
+        True,
+        "flowchart",
     )
     question = inputs.question
     assert (question.id_column, question.facility_column) == ("Resident ID", "home")
