@@ -48,6 +48,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
     sources = [
         {records.column(c, "a deficit").name for c in deficit.columns} for deficit in deficits
     ]
+    titles = tuple(deficit.title(records) for deficit in deficits)
 
     answers = answer_columns(records, roles.get("id"))
     people = replace(question.people, number=roles.get("id"))
@@ -104,7 +105,7 @@ def build_cohort(records: Records, question: Question, progress: Progress = no_p
         person=pd.factorize(person[rows])[0],
         source_rows=rows,
         facility=None if facility is None else pd.factorize(records.keys(facility)[rows])[0],
-        deficits=None if scores is None else Deficits(scores[rows], np.array(settled_by)),
+        deficits=None if scores is None else Deficits(scores[rows], np.array(settled_by), titles),
         flow=Flow(records.rows_read, (*records.left_out, *(step for step in left_out if step[1]))),
         dropped=tuple(dropped.values()),
         min_information=question.costs.min_information,

@@ -111,9 +111,7 @@ def check_index(
     """
     scores = score_deficits(records, index.deficits)
     names = np.array([deficit.name for deficit in index.deficits])
-    titles = np.array(
-        [records.column(d.name).title if d.columns == (d.name,) else d.name for d in index.deficits]
-    )
+    titles = np.array([deficit.title(records) for deficit in index.deficits])
     observed = (~np.isnan(scores)).sum(axis=0)
     prevalence = np.where(observed, np.nansum(scores, axis=0) / np.maximum(observed, 1), np.nan)
     step = -(-len(scores) // _MOST_ROWS)

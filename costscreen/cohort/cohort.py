@@ -55,6 +55,7 @@ class Deficits:
     scores: Floats
     # For each deficit, the position of the one feature that settles it, or -1 if there is none.
     features: Ints
+    titles: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

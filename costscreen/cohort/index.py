@@ -60,6 +60,10 @@ class Deficit:
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(sign.column for sign in self.signs))
 
+    def title(self, records: Records) -> str:
+        """One that is simply a column goes by that column's label."""
+        return records.column(self.name).title if self.columns == (self.name,) else self.name
+
 
 @dataclass(frozen=True)
 class FrailtyIndex:

@@ -12,11 +12,12 @@ from costscreen.common.overwriting import check_outputs
 from costscreen.common.sections import Section
 from costscreen.common.spreadsheets import csv_bytes, guarded
 from costscreen.privacy.small_counts import none_if_few
-from costscreen.report.contents import gather, model_section, summary_section
+from costscreen.report.contents import gather, model_section
 from costscreen.report.description import describe
 from costscreen.report.evidence import evidence_of
 from costscreen.report.form_words import FormWords, form_words
 from costscreen.report.subject import Subject
+from costscreen.report.summary import detail_sections, summary_section
 from costscreen.screening.screen_file import can_save, screen_bytes
 from costscreen.screens.form import Form, PaperSize
 from costscreen.stats.intervals import Estimate
@@ -122,18 +123,18 @@ def report_bytes(run: Run, choice: Choice, sections: Gathered = None) -> bytes:
 
     evidence = evidence_of(run, choice)
     words = describe(choice.test, evidence)
-    origin = (
-        f"Records: {run.data.name}. Designed {run.finished[:10]} with costscreen {run.version}."
-    )
+    origin = f"{words.version} Records: {run.data.name}. Made with costscreen {run.version}."
     return pdf_bytes(
         words.title,
         f"{words.kind} {origin}",
         words.warnings,
         (
-            summary_section(words),
+            summary_section(choice.test, words),
+            *detail_sections(words, run.data),
             *_evidence(run, choice, sections),
             model_section(choice.test, words),
         ),
+        opening_page=True,
     )
 
 

@@ -1,10 +1,10 @@
-"""The report in its order of reading: the summary, every section of evidence, the full model."""
+"""What follows the summary, in its order of reading: every section of evidence, the full model."""
 
 from collections.abc import Callable
 
 from costscreen.common.phrases import amount
 from costscreen.common.progress import Progress, no_progress
-from costscreen.common.sections import Block, Section, Text, TextTable, note
+from costscreen.common.sections import Block, Section, TextTable, note
 from costscreen.report.description import Description
 from costscreen.report.sections.benefit import benefit_section
 from costscreen.report.sections.calibration import calibration_section
@@ -39,23 +39,6 @@ def gather(subject: Subject, progress: Progress = no_progress) -> tuple[Section,
         progress(at / len(SECTIONS))
         sections.append(section_of(subject))
     return tuple(sections)
-
-
-def summary_section(words: Description) -> Section:
-    figures = tuple((f.name, f.value, f.interval, f.meaning) for f in words.figures)
-    blocks: list[Block] = [
-        TextTable(
-            words.figures_heading,
-            ("Measure", "This test", "95% interval", "Meaning"),
-            figures,
-            (1, 2),
-        ),
-        note(words.basis),
-        *map(Text, filter(None, (" ".join(words.missed), " ".join(words.savings)))),
-    ]
-    if items := [item for each in words.rounds for item in each.items]:
-        blocks.append(Text(f"It may ask for: {'; '.join(items)}. The last section has the rule."))
-    return Section("Summary", words.verdict, (*blocks, *map(note, words.notes)))
 
 
 def model_section(test: ScreeningTest, words: Description) -> Section:

@@ -144,7 +144,8 @@ def _rounds(test: ScreeningTest) -> tuple[PricedRound, ...]:
         before = test.costs.of(collected)
         collected[list(each.items)] = True
         cost = None if each.as_needed else float(test.costs.of(collected) - before)
-        titles = tuple(test.features[item].title for item in each.items)
+        columns = (test.features[item] for item in each.items)
+        titles = tuple(test.wording.of(column.name) or column.title for column in columns)
         rounds.append(PricedRound(each.name, titles, cost, each.then))
     return tuple(rounds)
 

@@ -1,6 +1,7 @@
 """What a paper form says besides its items. It is for the nurse, so it holds no warnings."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 
 import msgspec
@@ -59,6 +60,16 @@ def title_of(test: ScreeningTest) -> str:
     return f"Screening test: {target.positive_name} or {target.negative_name}"
 
 
+def question_titles(test: ScreeningTest) -> dict[str, str]:
+    """By feature's name: each item as the form asks it."""
+    titles = {each.name: test.wording.of(each.name) or each.title for each in test.features}
+    screen = test.screen.printable
+    if screen and screen.fits_a_page:
+        rounds = screen.form(test).worded(test.wording).rounds
+        titles |= {item.feature: item.title for each in rounds for item in each.items}
+    return titles
+
+
 def version_of(test: ScreeningTest, evidence: Evidence) -> str:
     """The design's date and, for a card, a code of its items, points and lines, not its wording."""
     date, screen = evidence.finished[:10], test.screen.printable
@@ -68,7 +79,8 @@ def version_of(test: ScreeningTest, evidence: Evidence) -> str:
         ([(item.feature, item.answers) for item in each.items], each.gate)
         for each in screen.form(test).rounds
     ]
-    digest = hashlib.sha256(msgspec.json.encode(rules, enc_hook=np.generic.item)).hexdigest()
+    plain = json.dumps(msgspec.to_builtins(rules, enc_hook=np.generic.item))
+    digest = hashlib.sha256(plain.encode()).hexdigest()
     return f"Version {date}-{digest[:_CODE_LENGTH].upper()}."
 
 
@@ -77,6 +89,8 @@ def _finding(target: Target, result: Result) -> str:
     sign, _, outcome = name.partition(" for ")
     if outcome and sign in ("positive", "negative"):
         return f"{plain_heading(outcome)}: {sign} screen"
+    if name.startswith("not "):
+        return f"Unlikely to be {name.removeprefix('not ')}"
     return capitalised(result_words(target, result))
 
 

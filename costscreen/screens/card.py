@@ -240,7 +240,7 @@ def _boxes(row: CardItem, column: Column) -> Iterator[tuple[str, int]]:
         boxes = _joined(named, column.kind == "category")
     if column.blank_answer:
         boxes.append((column.blank_answer, row.if_blank_answer))
-    return iter(sorted(boxes, key=lambda box: box[1]))
+    return iter(sorted(boxes, key=lambda box: (box[0] == ANY_OTHER, box[1])))
 
 
 def _band_words(limits: Sequence[float]) -> list[str]:
@@ -255,12 +255,14 @@ def _joined(named: list[tuple[str, int]], unordered: bool) -> list[tuple[str, in
     if unordered:
         named = sorted(named, key=lambda pair: pair[1])
     groups = [(points, [name for name, _ in own]) for points, own in groupby(named, lambda p: p[1])]
-    longest, boxes = max((names for _, names in groups), key=len, default=None), []
+    # Only one box can stand for every answer that is not named.
+    lists, boxes = (names for _, names in groups), []
+    rest = max(lists, key=lambda names: (ANY_OTHER in names, len(names)), default=None)
     for points, names in groups:
         text = " or ".join(names)
         if len(names) > _MOST_LISTED and not unordered:
             text = f"{names[0]} to {names[-1]}"
-        elif len(names) > _MOST_LISTED and names is longest:
+        elif names is rest and (len(names) > _MOST_LISTED or ANY_OTHER in names):
             text = ANY_OTHER
         boxes.append((text, points))
     return boxes

@@ -61,7 +61,7 @@ class Gate:
         below, above = (self.cut - 1, self.cut) if last else (self.below, self.above)
         stops = [] if above is None else [(f"{amount(above)} or more", Result.POSITIVE)]
         if below is not None and below >= 0:
-            stops.append((f"{amount(below)} or less" if below else "0", Result.NEGATIVE))
+            stops.append((f"{amount(below)} or less" if below else "Exactly 0", Result.NEGATIVE))
         return stops
 
     @property
@@ -72,9 +72,8 @@ class Gate:
             return f"{amount(low)} or more"
         if low >= self.above:
             return "Otherwise"
-        return (
-            amount(low) if low == self.above - 1 else f"{amount(low)} to {amount(self.above - 1)}"
-        )
+        high = self.above - 1
+        return f"Exactly {amount(low)}" if low == high else f"{amount(low)} to {amount(high)}"
 
     def words(self, target: Target, last: bool) -> str:
         positive, negative = (result_words(target, r) for r in (Result.POSITIVE, Result.NEGATIVE))

@@ -42,6 +42,8 @@ class DataSummary:
     r2: float | None = None
     # The features whose blanks did not fall at random, and how they were taken.
     gaps: tuple[tuple[str, Reason], ...] = ()
+    # Those of the index, where the outcome is one.
+    deficits: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, cohort: Cohort, name: str, fingerprint: str) -> "DataSummary":
@@ -54,6 +56,8 @@ class DataSummary:
         counts = (cohort.flow, len(cohort), people, positives)
         parameters = most_parameters(cohort.features)
         summary = cls(name, fingerprint, *counts, cohort.index_above, profiles, None, parameters)
+        if cohort.deficits and cohort.index_above is not None:
+            summary = replace(summary, deficits=cohort.deficits.titles)
         return replace(summary, r2=expected_r2(cohort), gaps=tuple(notable_gaps(cohort).items()))
 
 

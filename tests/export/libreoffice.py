@@ -30,7 +30,8 @@ def filled_workbook(run, choice, pasted=(), answers=(), rows=None, checked=""):
             for column, value in enumerate(row, 1):
                 book[many.PASTE].cell(number, column).value = None
                 put(book[many.PASTE], number, column, value)
-        [cell] = (cell for cell in book[many.RESULTS]["H"] if not cell.protection.locked)
+        *_, last_column = book[many.RESULTS].columns
+        [cell] = (cell for cell in last_column if not cell.protection.locked)
         put(book[many.RESULTS], cell.row, cell.column, checked)
         calculator = book["Calculator"]
         inputs = [cell for cell in calculator["C"] if not cell.protection.locked]
@@ -77,10 +78,10 @@ class Recalculated:
     @property
     def calculator(self):
         above, _, rows = self._below("Calculator", "Risk")
-        risk, _, cost, items, result = rows[0][:5]
+        risk, score, cost, items, result = rows[0][:5]
         shown = {"message": above[-1][0], "risk": risk, "cost": cost, "items": items}
         statuses = [row[3] for row in self._below("Calculator", "When")[2]]
-        return shown | {"result": result, "statuses": statuses}
+        return shown | {"result": result, "score": score, "statuses": statuses}
 
 
 def find_libreoffice():

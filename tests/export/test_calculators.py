@@ -12,9 +12,11 @@ from costscreen.export import screen_records
 from costscreen.models.calibration import Calibration
 from costscreen.models.terms import Term
 from costscreen.records import Column
+from costscreen.report.form_words import question_titles
 from costscreen.screens import Flowchart, Node, Result, Stage, StagedScore, administer
 from costscreen.screens.wording import result_words, unknown_word
 from costscreen.validation import Goal, MethodChoice, Settings, pick
+from tests.export.cards import by_hand, random_card
 from tests.export.libreoffice import filled_workbook, recalculate
 from tests.made_up import (
     FEATURES,
@@ -29,7 +31,9 @@ from tests.made_up import (
     typed,
 )
 
-SEEDED = [f"{kind} {seed}" for kind in ("staged", "card", "flowchart") for seed in range(4)]
+SEEDED = [
+    f"{kind} {seed}" for kind in ("staged", "card", "one-page", "flowchart") for seed in range(4)
+]
 CORNERS = ["no terms", "one item", "empty first stage", "one node", "huge"]
 
 
@@ -48,6 +52,7 @@ def made_up(name):
             {
                 "staged": lambda: random_staged(rng),
                 "card": lambda: random_staged(rng, card=True),
+                "one-page": lambda: random_card(rng),
                 "flowchart": lambda: random_flowchart(rng),
                 "no terms": lambda: StagedScore((), (Stage((1, 2), 0.3, (), plain),)),
                 "one item": lambda: StagedScore((fall,), (Stage((1,), -1, (1.0,), plain),)),
@@ -166,11 +171,22 @@ def test_the_calculator_waits_and_stops_as_administer_does(books, name):
     assert shown["cost"] == round(results.cost[0], 9)
     assert shown["items"] == np.count_nonzero(results.round_asked)
     if result == Result.WAITING:
-        assert shown["message"].startswith(f"Next: check {test.features[wanted[0]].title}")
+        question = question_titles(test)[test.features[wanted[0]].name]
+        assert shown["message"].startswith(f"Next: check {question}")
         assert shown["risk"] == shown["result"] == ""
     else:
         assert shown["message"] == f"Stop: {result_words(test.target, result)}"
         assert shown["risk"] == pytest.approx(results.risk[0], abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_card_shows_the_score_that_its_points_add_up_to(books, seed):
+    test, values, unanswered = made_up(f"one-page {seed}")
+    book, asked = books[f"one-page {seed}"], administer(test, values).round_asked > 0
+    totals = [by_hand(test.screen, *person) for person in zip(values, asked, strict=True)]
+    assert [row["Score"] for row in book.results] == totals
+    assert book.calculator["score"] == ("" if (unanswered & asked[0]).any() else totals[0])
+    assert "Score" not in books[f"staged {seed}"].results[0]
 
 
 def test_the_made_up_cases_meet_ties_every_result_and_waiting():

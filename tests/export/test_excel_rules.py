@@ -15,6 +15,7 @@ from costscreen.export import screen_records, write_results
 from costscreen.export.folder import workbook_bytes
 from costscreen.export.workbook import many, styles
 from costscreen.records import Column
+from tests.export.cards import random_card
 from tests.export.excel_rules import check_formula, check_workbook
 from tests.export.libreoffice import filled_workbook
 from tests.made_up import (
@@ -38,6 +39,7 @@ KINDS = {
     "fixed list": (random_staged, {"stages": 1}),
     "staged test": (random_staged, {"stages": 4}),
     "score card": (random_staged, {"card": True}),
+    "card": (random_card, {}),
     "flowchart": (random_flowchart, {}),
 }
 

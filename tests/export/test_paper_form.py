@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from costscreen.common.spreadsheets import new_workbook
-from costscreen.export import describe
 from costscreen.export.workbook.paper_form import add_paper_form
 from costscreen.records import BLANK_ANSWER
 from costscreen.report.evidence import evidence_of
+from costscreen.report.form_words import form_words
 from costscreen.screens import Result, administer
 from costscreen.screens.wording import answer_names
 from tests.made_up import (
@@ -29,9 +29,8 @@ def seeded(seed):
 
 def printed_rows(test):
     book = new_workbook()
-    add_paper_form(
-        book, test.screen.form(test), test.target, describe(test, evidence_of(*synthetic_run()))
-    )
+    words = form_words(test, evidence_of(*synthetic_run()))
+    add_paper_form(book, test, test.screen.form(test), words)
     rows = book.worksheets[0].values
     return [[str(cell).replace("\u00a0", " ") for cell in row if cell is not None] for row in rows]
 

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from costscreen.api import Design
 from costscreen.common.sections import TextTable
-from costscreen.export.folder import report_bytes
+from costscreen.export.folder import report_bytes, workbook_bytes
 from costscreen.export.workbook.sections import sections_workbook
 from costscreen.report.contents import model_section
 from costscreen.report.description import describe_choice
@@ -31,15 +31,18 @@ def test_the_report_shows_all_the_evidence_and_users_text_as_typed(designed):
     assert all(each in text for each in ("Tūī <b>Lodge", "=1+1", "Жук", "TRIPOD+AI", "Riley"))
     assert "R00" not in text
     outline = [entry.title for entry in PdfReader(io.BytesIO(pdf)).outline]
-    assert outline == ["Summary", *(s.title for s in designed.evidence), "The full model"]
+    assert outline == [
+        "Summary",
+        "All the figures",
+        *(s.title for s in designed.evidence),
+        "The full model",
+    ]
 
 
 def test_a_test_that_asks_nothing_still_has_a_report(designed):
-    point = replace(
-        designed.choice.point, test=replace(designed.test, screen=Flowchart((Node(0.9),)))
-    )
+    test = replace(designed.test, screen=Flowchart((Node(0.9),)))
     assert "It asks nothing" in text_of(
-        report_bytes(designed.run, replace(designed.choice, point=point))
+        report_bytes(designed.run, replace(designed.choice, worded=test))
     )
 
 
@@ -87,3 +90,23 @@ def test_an_opened_study_has_its_evidence_with_or_without_the_records(design_of,
     assert "Characteristics" in [
         block.title for block in bare["People"].blocks if isinstance(block, TextTable)
     ]
+
+
+def test_the_report_lists_the_deficits_of_an_index_that_was_built(design_of, frame, designed):
+    built = design_of(frame.drop(columns="frail"), index_above=0.4, references=False)
+    assert "Its deficits: d0; d1; d2; d3; d4; d5." in text_of(
+        report_bytes(built.run, built.choice, ())
+    )
+    assert "Its deficits" not in text_of(report_bytes(designed.run, designed.choice, ()))
+
+
+def test_the_methods_say_that_a_card_was_picked_from_the_cards(design_of, frame):
+    design = design_of(frame, methods=(), references=False)
+    methods, checklist, _ = design.evidence[-1].blocks
+    assert "chosen from among the one-page cards, as the most accurate" in methods.text
+    assert "out-of-fold" not in next(row[2] for row in checklist.rows if row[0] == "15")
+    summary = PdfReader(io.BytesIO(report_bytes(design.run, design.choice, ()))).pages[0]
+    gain = describe_choice(design.run, design.choice).on_a_computer
+    assert gain and gain in " ".join(summary.extract_text().split())
+    book = openpyxl.load_workbook(io.BytesIO(workbook_bytes(design.run, design.choice, ())))
+    assert gain in [cell.value for cell in book["Specification"]["A"]]

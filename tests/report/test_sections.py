@@ -185,5 +185,5 @@ def test_the_methods_name_the_information_filter_only_where_it_applied(subject):
 def test_the_methods_name_the_shortlist_only_for_a_wide_table(subject, width):
     choice = subject.choice
     test = replace(choice.test, features=(choice.test.features * width)[:width])
-    wide = replace(subject, choice=replace(choice, point=replace(choice.point, test=test)))
+    wide = replace(subject, choice=replace(choice, worded=test))
     assert ("shortlisted" in words(methods_section(wide))) == (width > _WIDEST)

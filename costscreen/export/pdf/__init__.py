@@ -51,15 +51,25 @@ _CELLS = [
 
 
 def pdf_bytes(
-    title: str, subtitle: str, warnings: Sequence[str], sections: Sequence[Section]
+    title: str,
+    subtitle: str,
+    warnings: Sequence[str],
+    sections: Sequence[Section],
+    opening_page: bool = False,
 ) -> bytes:
+    """With `opening_page`, the first page holds the first section, whole and alone."""
     file = io.BytesIO()
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     about = {"title": title, "author": "", "subject": "", "creator": "costscreen", "lang": "en"}
     with one_at_a_time:
         load_fonts()
-        story = [paragraph(title, _TITLE), paragraph(subtitle, _SUBTITLE)]
+        story: list[platypus.Flowable] = [paragraph(title, _TITLE), paragraph(subtitle, _SUBTITLE)]
         story += [paragraph(warning, _WARNING) for warning in warnings]
+        if opening_page:
+            first, *sections = sections
+            mark, *parts = (p for p in _section(first) if not isinstance(p, platypus.CondPageBreak))
+            page = platypus.KeepInFrame(0, 0, [*story, *parts], mode="shrink")
+            story = [mark, page, platypus.PageBreak()]
         story += [part for section in sections for part in _section(section)]
         document = platypus.SimpleDocTemplate(file, pagesize=A4, invariant=True, **margins, **about)
         document.build(story, onFirstPage=_footer, onLaterPages=_footer)

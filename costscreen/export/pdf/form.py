@@ -38,7 +38,7 @@ _SPACINGS = (
 # The share of the width that questions may take, the likeliest to read well first.
 _QUESTION_SHARES = (0.33, 0.38, 0.28, 0.44, 0.5, 0.56, 0.62, 0.22)
 _TITLE_SIZE, _NUMBER, _POINTS_BOX, _INSET, _HEAVY = 17, 19, 42, 6, 1.6
-_WIDEST_UNKNOWN, _ANSWER_STEP = 105, 32
+_WIDEST_UNKNOWN = 105
 _UNKNOWN = "Unknown"
 
 
@@ -145,10 +145,11 @@ def _table(form: Form, answers_at: float, width: float, spacing: Spacing) -> Ite
             pieces = (
                 Piece(0, 0, f"{next(numbers)}.", BOLD),
                 *text_block(item.title, _NUMBER, answers_at - _NUMBER - _INSET),
-                *tick_boxes(known, answers_at, unknown_at - answers_at - _INSET, _ANSWER_STEP),
-                *tick_boxes([_unknown(item)], unknown_at, unknown_width, _ANSWER_STEP),
+                *tick_boxes(known, answers_at, unknown_at - answers_at - _INSET),
+                *tick_boxes([_unknown(item)], unknown_at, unknown_width),
             )
-            yield Row(pieces, spacing.leading, spacing.padding, rule=0.6, box=_POINTS_BOX)
+            row = Row(pieces, spacing.leading, spacing.padding, rule=0.6, box=_POINTS_BOX)
+            yield replace(row, divider=unknown_at - 4)
         yield _stop_line(each.gate, each is form.rounds[-1], width, spacing)
 
 
@@ -184,9 +185,11 @@ def _result(verdicts: Sequence[Verdict], width: float, spacing: Spacing) -> Iter
     yield Row((heading,), spacing.leading, 1.5, spacing.gap, rule=_HEAVY)
     meaning_at = 100
     for each in verdicts:
-        name = Piece(_INSET + TICK_ROOM, 0, each.name, BOLD, tick=True)
         pieces = (
-            replace(name, reversed=each.result == Result.POSITIVE),
+            Piece(_INSET + TICK_ROOM, 0, "", tick=True),
+            Piece(
+                _INSET + TICK_ROOM + 3, 0, each.name, BOLD, reversed=each.result == Result.POSITIVE
+            ),
             *text_block(each.meaning, meaning_at, width - meaning_at, REGULAR),
         )
         yield Row(pieces, spacing.leading, 1 + 0.7 * spacing.padding, rule=0.6)

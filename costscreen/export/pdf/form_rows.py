@@ -10,7 +10,7 @@ from costscreen.export.pdf.text import BOLD, REGULAR, runs, width_of
 SIZE = 10
 # The side of a tick box, and the room that it takes before its words.
 _TICK, TICK_ROOM = 9, 13
-_SPACE = 2.7
+_SPACE, _STEP = 2.7, 32
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Row:
     frame: float = 0
     # The width of a box to write in, at its right.
     box: float = 0
+    # Where a thin line divides it.
+    divider: float = 0
     # From and to: lines to write on.
     blanks: tuple[tuple[float, float], ...] = ()
 
@@ -107,10 +109,20 @@ def tick_width(words: str, points: str) -> float:
     )
 
 
-def tick_boxes(
+def tick_boxes(answers: Sequence[tuple[str, str]], x: float, width: float) -> list[Piece]:
+    """(words, points), on as few lines as they can be, and in columns where that is as short."""
+    if not answers:
+        return []
+    spaced, columns, close = (_side_by_side(answers, x, width, s) for s in (_STEP, width / 2, 1))
+    if spaced[-1].line == 0:
+        return spaced
+    return min(columns, spaced, close, key=lambda pieces: pieces[-1].line)
+
+
+def _side_by_side(
     answers: Sequence[tuple[str, str]], x: float, width: float, step: float
 ) -> list[Piece]:
-    """(words, points), side by side. Each starts at a multiple of `step`, so that they line up."""
+    """Each starts at a multiple of `step`."""
     pieces, line, across = [], 0, 0.0
     for words, points in answers:
         wide = tick_width(words, points)
@@ -136,6 +148,8 @@ def draw(canvas: Canvas, row: Row, left: float, top: float, width: float) -> Non
     canvas.setLineWidth(0.6)
     for start, end in row.blanks:
         canvas.line(left + start, bottom + row.padding, left + end, bottom + row.padding)
+    if row.divider:
+        canvas.line(left + row.divider, bottom, left + row.divider, top)
     if row.box:
         canvas.setLineWidth(row.frame or 0.6)
         canvas.rect(left + width - row.box, bottom, row.box, top - bottom)

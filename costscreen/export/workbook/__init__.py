@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from openpyxl import Workbook
+
 from costscreen.common.errors import InputError
 from costscreen.common.sections import Section
 from costscreen.common.spreadsheets import new_workbook
+from costscreen.export.workbook import calculator, many, paper_form, specification
 from costscreen.export.workbook.about import add_about
 from costscreen.export.workbook.bulk import Expansion as Expansion
 from costscreen.export.workbook.bulk import save
@@ -16,13 +19,16 @@ from costscreen.export.workbook.many import add_many
 from costscreen.export.workbook.paper_form import add_paper_form
 from costscreen.export.workbook.sections import add_sections
 from costscreen.export.workbook.specification import add_specification
-from costscreen.export.workbook.styles import TooWide
+from costscreen.export.workbook.styles import SERIES, TooWide
 from costscreen.report.description import Description as Description
 from costscreen.report.description import describe
 from costscreen.report.evidence import evidence_of
+from costscreen.report.form_words import form_words
 from costscreen.screens import ScreeningTest as ScreeningTest
 from costscreen.validation import Choice, Run
 
+_FOR_NURSES = (paper_form.NAME, calculator.NAME)
+_SHOWN = (specification.NAME, *_FOR_NURSES, many.PASTE, many.RESULTS)
 _TOO_LARGE = (
     "This test is too large for Excel to calculate, so there is no Calculator sheet. "
     "Give it with costscreen's Screen step."
@@ -45,13 +51,26 @@ def build_workbook(run: Run, choice: Choice, sections: Sequence[Section]) -> byt
         except TooWide:
             book, words = new_workbook(), replace(words, warnings=(*words.warnings, _TOO_LARGE))
             add_specification(book, words, evidence)
-        add_paper_form(book, screen.form(test).worded(test.wording), test.target, words)
+        add_paper_form(
+            book, test, screen.form(test).worded(test.wording), form_words(test, evidence)
+        )
     add_curve(book, run, choice, words)
     add_sections(book, sections)
     add_about(book, run, test, evidence, words)
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "hidden":
-            book.move_sheet(sheet.title, len(book.worksheets))
+    _arrange(book, screen.fits_a_page)
     book.properties.creator = "costscreen"
     book.calculation.fullCalcOnLoad = True
     return save(book, expansions)
+
+
+def _arrange(book: Workbook, is_card: bool) -> None:
+    """Sheets for daily use are shown. Excel's Unhide lists the evidence, and then the workings."""
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "hidden":
+            book.move_sheet(sheet.title, len(book.worksheets))
+        elif sheet.title not in _SHOWN:
+            sheet.sheet_state = "hidden"
+        elif sheet.title in _FOR_NURSES:
+            sheet.sheet_properties.tabColor = SERIES[1]
+    if is_card and paper_form.NAME in book:
+        book.move_sheet(paper_form.NAME, 1 - book.sheetnames.index(paper_form.NAME))

@@ -51,6 +51,7 @@ def _data(run: Run, test: ScreeningTest) -> Facts:
         *flow_rows(data.flow, data.rows),
         ("People", data.people),
         ("Outcome", outcome),
+        *([("Deficits of the index", "; ".join(data.deficits))] if data.deficits else []),
         (f"People who are {test.target.positive_name}", count_words(data.positives)),
         ("Candidate features", len(test.features)),
     ]
@@ -66,6 +67,7 @@ def _choice(test: ScreeningTest, evidence: Evidence) -> Facts:
     return [
         ("Method", evidence.title),
         ("Chosen", "by hand" if evidence.by_hand else "automatically, from the goal"),
+        ("Asked for", "a card for paper" if goal.on_paper else "any kind of test"),
         *((name, cost_words(cost, unit)) for name, cost in limits if cost is not None),
         *((name, percent(share)) for name, share in aims if share is not None),
         *(("Unmet", sentence) for sentence in evidence.unmet),
@@ -88,6 +90,7 @@ def _settings(run: Run, evidence: Evidence) -> Facts:
         ("Folds", evidence.folds),
         ("Held out", "whole facilities" if settings.hold_out_facilities else "people"),
         ("Effort", settings.effort),
+        ("Most items on a card", settings.max_items),
         ("Score cards", "yes" if settings.score_cards else "no"),
         ("Seed", settings.seed),
         ("Run", "finished" if run.complete else "cancelled: only finished methods are here"),

@@ -41,11 +41,12 @@ def add_calculator(
     page.warnings(words.warnings)
     banner = page.line("", _BANNER, height=46)
     label = replace(styles.NOTE, align="center")
-    captions = ("Risk", f"Cost so far, {test.costs.unit}", "Items so far", "Result")
-    page.add(Entry(captions[0], label, 2), *(Entry(caption, label) for caption in captions[1:]))
-    figures = page.add(
-        Entry(None, replace(_FIGURE, number_format="0.0%"), 2), *[Entry(None, _FIGURE)] * 3
-    )
+    captions = ["Score"] if model.shows_score else []
+    captions += [f"Cost so far, {test.costs.unit}", "Items so far", "Result"]
+    span = len(page.widths) - len(captions)
+    page.add(Entry("Risk", label, span), *(Entry(caption, label) for caption in captions))
+    risk = Entry(None, replace(_FIGURE, number_format="0.0%"), span)
+    figures = page.add(risk, *(Entry(None, _FIGURE) for _ in captions))
     page.gap()
     page.add(
         *(Entry(text, styles.HEADER) for text in ("When", "Item")),
@@ -70,6 +71,8 @@ def add_calculator(
         (figures, 4): outcome.items,
         (figures, 5): work.step("Result shown", f'IF({done},{outcome.result},"")'),
     }
+    if model.shows_score:
+        shown[figures, 2] = work.step("Score shown", f'IF({done},{outcome.route.score},"")')
     for (row, column), reference in shown.items():
         put(sheet, row, column, Formula(work.outside(reference)))
     _colour(page, banner, figures, first)
@@ -81,13 +84,13 @@ def add_calculator(
 def _add_items(page: Page, test: ScreeningTest, model: ModelFormulas) -> None:
     lists: dict[tuple[str, ...], DataValidation] = {}
     before, whens = "", [each.name for each in test.screen.rounds(test) for _ in each.items]
-    for when, column in zip(whens, model.columns, strict=True):
+    for when, column, question in zip(whens, model.columns, model.questions, strict=True):
         is_number = column.kind == "number"
         # As text, an answer such as 1-2 does not turn into a date.
         answer = replace(styles.INPUT, number_format="General" if is_number else "@")
         row = page.add(
             Entry(when if when != before else "", styles.CELL_NOTE),
-            Entry(column.title),
+            Entry(question),
             Entry(None, answer),
             Entry(None, styles.CELL_CENTRE),
             Entry(_accepts(column), styles.CELL_NOTE),

@@ -25,6 +25,17 @@ _MOST_ROWS, _FEWEST_ROWS = 1000, 100
 # A long test takes fewer rows, so that the workbook still opens in a few seconds.
 _MOST_ANSWERS = 75_000
 _ID_HEADING = "ID"
+_WIDTHS = {
+    "Row": 8,
+    "ID": 16,
+    "Result": 13,
+    "Meaning": 34,
+    "Score": 8,
+    "Risk": 10,
+    "Cost": 10,
+    "Items": 8,
+    "Items asked": 60,
+}
 _COUNTED = ("positive", "negative", "incomplete", "check")
 _CHECKED = "Columns checked as right"
 _UNLIKE = {
@@ -47,7 +58,11 @@ def add_many(
     """Each sheet gets the row of its first resident. Returns how to fill them down."""
     rows = capacity(len(model.columns))
     _add_paste_sheet(book, model)
-    page = Page(book, RESULTS, (8, 16, 13, 34, 10, 10, 8, 60), landscape=True)
+    columns = {
+        name: width for name, width in _WIDTHS.items() if name != "Score" or model.shows_score
+    }
+    page = Page(book, RESULTS, tuple(columns.values()), landscape=True)
+    end = get_column_letter(len(columns))
     page.title(
         "Screen many residents",
         f"Clear the {PASTE} sheet with the Delete key, then paste up to {rows:,} rows at A1, with "
@@ -61,29 +76,28 @@ def add_many(
     id_row = page.add(
         Entry("Heading of the ID column", styles.NOTE, 2),
         Entry(_ID_HEADING, typed),
-        Entry(f"{_CHECKED}, with ; between", replace(styles.NOTE, align="right"), 4),
+        Entry(f"{_CHECKED}, with ; between", replace(styles.NOTE, align="right"), len(columns) - 4),
         Entry(None, typed),
     )
     page.gap()
-    headings = ("Row", "ID", "Result", "Meaning", "Risk", "Cost", "Items", "Items asked")
-    centred = ("Row", "Risk", "Cost", "Items")
-    page.add(*(Entry(h, styles.HEADER_CENTRE if h in centred else styles.HEADER) for h in headings))
+    centred = ("Row", "Score", "Risk", "Cost", "Items")
+    page.add(*(Entry(h, styles.HEADER_CENTRE if h in centred else styles.HEADER) for h in columns))
     first, last = page.row + 1, page.row + rows
 
     pasted = Pasted(book, PASTE, model, f"{RESULTS}!$C${id_row}", rows)
     work = Workings(book, "Results workings")
     row = _pasted_row(work, pasted)
-    codes = pasted.codes(work, row, f"{RESULTS}!$H${id_row}", profiles)
+    codes = pasted.codes(work, row, f"{RESULTS}!${end}${id_row}", profiles)
     page.add(*_first_row(work, model, pasted, row, codes))
     sheet = page.sheet
     put(sheet, banner, 1, _summary(model, pasted, f"$C${first}:$C${last}", rows))
     rules = sheet.conditional_formatting
-    highlight(rules, f"A{banner}:H{banner}", f'LEFT($A${banner},5)="Check"', styles.PROBLEM)
+    highlight(rules, f"A{banner}:{end}{banner}", f'LEFT($A${banner},5)="Check"', styles.PROBLEM)
     colours = (styles.POSITIVE, styles.NEGATIVE, styles.ATTENTION, styles.PROBLEM)
     for result, colour in zip(_COUNTED, colours, strict=True):
         highlight(rules, f"C{first}:D{last}", f'$C{first}="{result}"', colour)
     sheet.freeze_panes = f"A{first}"
-    sheet.auto_filter.ref = f"A{first - 1}:H{last}"
+    sheet.auto_filter.ref = f"A{first - 1}:{end}{last}"
     sheet.print_title_rows = f"{first - 1}:{first - 1}"
     page.protect()
     return dict.fromkeys((RESULTS, work.name), fill_down(rows))
@@ -126,11 +140,13 @@ def _first_row(
     identity = f'IFERROR(INDEX(Pasted,{row},{pasted.id_column})&"","")'
     bad = outcome.unreadable
     cannot_read = f'"cannot read "&INDEX({model.names},1,{bad})'
+    score = (f'IF({bad}>0,"",{outcome.route.score})', styles.CELL_CENTRE)
     shown = (
         (row, styles.CELL_CENTRE),
         (f'IF({pasted.id_column}>0,{identity},"")', _ONE_LINE),
         (f'IF({bad}>0,"check",{outcome.result})', _ONE_LINE),
         (f"IF({bad}>0,{cannot_read},{outcome.words})", _ONE_LINE),
+        *([score] if model.shows_score else []),
         (f'IF({bad}>0,"",{outcome.route.risk})', styles.PERCENT),
         (f'IF({bad}>0,"",{outcome.cost})', styles.COST),
         (f'IF({bad}>0,"",{outcome.items})', styles.CELL_CENTRE),

@@ -9,8 +9,8 @@ from costscreen.common.phrases import amount, number_text
 from costscreen.export.workbook import styles
 from costscreen.export.workbook.page import Entry, Page
 from costscreen.export.workbook.styles import Style
-from costscreen.report.description import Description
-from costscreen.screens import Result
+from costscreen.report.form_words import FormWords
+from costscreen.screens import Result, ScreeningTest
 from costscreen.screens.form import (
     QUESTION_HEADINGS,
     TIMES,
@@ -21,7 +21,6 @@ from costscreen.screens.form import (
     Way,
 )
 from costscreen.screens.wording import (
-    INCOMPLETE_RULE,
     answers_offered,
     result_words,
     unknown_word,
@@ -36,29 +35,33 @@ _DEEPEST_INDENT = 8
 _BAND_CENTRE = replace(styles.BAND, align="center")
 
 
-def add_paper_form(book: Workbook, form: Form, target: Target, words: Description) -> None:
+def add_paper_form(book: Workbook, test: ScreeningTest, form: Form, words: FormWords) -> None:
     if not form.rounds:
-        page = _start(book, (6, 41, 22, 22, 22), words, form.instructions)
+        page = _start(book, (6, 41, 22, 22, 22), words.title, form.instructions)
         _add_questions(page, form)
     elif form.has_running_total:
-        page = _start(book, (30, 64, 12), words, form.instructions)
-        _add_running_total(page, form, target)
+        page = _start(book, (30, 64, 12), words.title, form.instructions)
+        _add_running_total(page, form, test.target)
     else:
         rounds = min(len(form.rounds), _ROUNDS_A_TABLE)
-        page = _start(book, (24, 22, *[max(9, 70 / rounds)] * rounds), words, form.instructions)
-        _add_columns(page, form, target)
-    page.heading("Result")
-    results = (Result.POSITIVE, Result.NEGATIVE, Result.INCOMPLETE)
-    page.line(_choices([result_words(target, result) for result in results]), styles.CALLOUT, 26)
-    page.line(f"{INCOMPLETE_RULE} A screen is not a diagnosis.", styles.NOTE)
+        widths = (24, 22, *[max(9, 70 / rounds)] * rounds)
+        page = _start(book, widths, words.title, form.instructions)
+        _add_columns(page, form, test.target)
+    page.heading("Result, and what to do next")
+    for each in words.verdicts:
+        page.line(f"{_BOX} {each.name}. {each.meaning}", styles.CALLOUT, 22)
+    page.line(words.footer, styles.NOTE)
+    if test.wording.paper_size == "Letter":
+        page.sheet.page_setup.paperSize = page.sheet.PAPERSIZE_LETTER
+    if test.screen.fits_a_page:
+        page.sheet.page_setup.fitToHeight = 1
 
 
-def _start(book: Workbook, widths: tuple[float, ...], words: Description, how: str) -> Page:
+def _start(book: Workbook, widths: tuple[float, ...], title: str, how: str) -> Page:
     page = Page(book, NAME, widths)
-    page.line(words.title, styles.TITLE)
+    page.line(title, styles.TITLE)
     page.line(f"Resident {'_' * 34}    Date {'_' * 14}    Assessor {'_' * 26}", height=32)
-    page.line(how, styles.NOTE)
-    page.warnings(words.warnings)
+    page.line(how)
     page.gap()
     return page
 

@@ -15,6 +15,10 @@ NAME = "Specification"
 
 # What one page holds. The paper form has every round and item.
 _MOST_ROUNDS, _MOST_ITEMS, _MOST_NOTES = 8, 45, 6
+_UNHIDING = (
+    "The curves, the evidence and the About sheet are hidden. To see one, right-click any sheet's "
+    "tab and choose Unhide (in LibreOffice, Show Sheet)."
+)
 _TILE = Style(20, True, styles.NAVY, styles.PALE, "center")
 _CAPTION = Style(9, ink=styles.GREY, fill=styles.PALE, align="center")
 
@@ -22,11 +26,14 @@ _CAPTION = Style(9, ink=styles.GREY, fill=styles.PALE, align="center")
 def add_specification(book: Workbook, words: Description, evidence: Evidence) -> None:
     page = Page(book, NAME, (14,) * 8)
     page.sheet.page_setup.fitToHeight = 1
-    page.title(words.title, f"{words.kind} Designed {evidence.finished[:10]}.")
+    page.title(words.title, f"{words.kind} {words.version}")
     _add_headlines(page, words)
     page.gap()
     page.line(words.verdict, Style(11))
+    if words.on_a_computer:
+        page.line(words.on_a_computer)
     page.warnings(words.warnings)
+    page.line(_UNHIDING, styles.NOTE)
     if words.missed:
         page.heading("Who is missed")
         page.line(" ".join(words.missed))

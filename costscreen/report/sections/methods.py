@@ -7,6 +7,7 @@ from costscreen.common.sections import Section, Text, TextTable, note
 from costscreen.report.sections.people import sample_size_sentence
 from costscreen.report.sections.subgroups import facility_sentence
 from costscreen.report.subject import Subject
+from costscreen.screens.card import MOST_POINTS, MOST_STOP_LINES
 
 _BLANKS = (
     "Nobody was left out for a blank predictor, and a blank carried no information unless it was "
@@ -77,6 +78,12 @@ def _predictors(subject: Subject) -> str:
 def _design(subject: Subject) -> str:
     titles = [curve.title for curve in subject.run.curves if curve.candidate]
     designed = f"Tests were designed over a range of budgets by: {'; '.join(titles)}."
+    if subject.choice.test.screen.fits_a_page:
+        designed += (
+            f" A card had at most {counted(subject.run.settings.max_items, 'item')} in one order, "
+            f"whole points from 0 to {MOST_POINTS} for each answer, one running total and at most "
+            f"{MOST_STOP_LINES} stop lines, and was validated as printed."
+        )
     return " ".join([*_narrowing(subject), designed])
 
 
@@ -117,14 +124,40 @@ def _choice(subject: Subject) -> str:
             f"as the cheapest to reach a balanced accuracy of {percent(goal.target)} or, failing "
             f"that, to come close to the most {best}"
         )
+    if goal.on_paper and not choice.by_hand:
+        if choice.test.screen.fits_a_page:
+            rule = f"from among the one-page cards, {rule}"
+        elif any(curve.candidate and curve.of_cards for curve in subject.run.curves):
+            rule = f"because no one-page card met the stated goal, {rule}"
     if goal.min_sensitivity is not None:
         rule += f", with a minimum sensitivity of {percent(goal.min_sensitivity)}"
+    chosen = f"The test ({choice.curve.title}) was chosen {rule}, and refitted on everyone."
     return (
-        f"The test ({choice.curve.title}) was chosen {rule}, and refitted on everyone. Its "
+        f"{_edits(subject) or chosen} Its "
         "accuracy is that of the pooled held-out results, corrected by the bootstrap for having "
         "been picked from many, with intervals widened for the refitting. Its cost is that of the "
         "refitted test."
     )
+
+
+def _edits(subject: Subject) -> str:
+    choice = subject.choice
+    if not choice.curve.edited:
+        return ""
+    tried = sum(curve.edited is not None for curve in subject.run.curves)
+    return (
+        "A card was picked from the curves, refitted on everyone, and then edited after seeing "
+        f"results ({'; '.join(map(str, choice.curve.edited.edits))}). Each fold's card was given "
+        "the same edits and fresh stop lines, and the correction for picking counts the "
+        f"{counted(tried, 'edited card')} tried."
+    )
+
+
+def _evaluation(subject: Subject) -> str:
+    internal = "Both come from one cohort: validation is internal."
+    if checked := subject.choice.checked:
+        return f"{internal} It was then checked on {checked.records}: see All the figures."
+    return internal
 
 
 def _checklist(subject: Subject) -> tuple[tuple[str, str, str], ...]:
@@ -133,6 +166,11 @@ def _checklist(subject: Subject) -> tuple[tuple[str, str, str], ...]:
         f"A risk of being {subject.target.positive_name}, and a referral from "
         f"{percent(test.cutoff)}. The cut-off came from out-of-fold risks in the training people."
     )
+    if test.screen.fits_a_page:
+        output = (
+            "A total of points, and a referral by the stop lines, which were placed on the "
+            f"training people. Each total also has a risk of being {subject.target.positive_name}."
+        )
     return (
         ("1-4", "Title, abstract, background, aims", f"{_YOURS}who the test is for, and why."),
         ("5, 6", "Data and participants", f"{data.name}. {_YOURS}setting, dates and eligibility."),
@@ -151,11 +189,11 @@ def _checklist(subject: Subject) -> tuple[tuple[str, str, str], ...]:
         ("13", "Class imbalance", "Met by placing the cut-off. No people were synthesised."),
         ("14", "Fairness", "No adjustment was made. See Subgroups for the groups examined."),
         ("15", "Model output", output),
-        ("16", "Training against evaluation", "Both come from one cohort: validation is internal."),
+        ("16", "Training against evaluation", _evaluation(subject)),
         ("17-19", "Ethics, open science, involvement", f"{_YOURS}approval, funding and sharing."),
         ("20, 21", "Participants", f"{data.people:,} people. See People."),
         ("22", "Full model", "In the report, in the workbook and, exactly, in screen.json."),
-        ("23", "Performance", "See the summary, Calibration, Net benefit and Subgroups."),
-        ("12f, 24", "Model updating", "None was done."),
+        ("23", "Performance", "See All the figures, Calibration, Net benefit and Subgroups."),
+        ("12f, 24", "Model updating", _edits(subject) or "None was done."),
         ("25-27", "Meaning, limits, use", f"{_YOURS}what it means in your homes, and what next."),
     )

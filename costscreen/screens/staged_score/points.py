@@ -61,7 +61,7 @@ def _instructions(form: Form) -> str:
     if not form.is_exact:
         sentences.append(
             "These points are rounded: use the Calculator sheet for a total too close to call, or "
-            "an answer between those listed. For a simple, exact form, choose a card."
+            "an answer between those listed."
         )
     return " ".join(sentences)
 

@@ -6,6 +6,7 @@ from openpyxl import Workbook
 
 from costscreen.export.workbook.formulas import CellRange, Tables, Workings
 from costscreen.export.workbook.formulas.reading import NOT_ASKED, UNREADABLE, Reader
+from costscreen.report.form_words import question_titles
 from costscreen.screens import Result, ScreeningTest
 from costscreen.screens.formulas import NEVER, Route
 from costscreen.screens.screen import PrintableScreen
@@ -40,7 +41,10 @@ class ModelFormulas:
         self.columns = [test.features[item] for item in items]
         self.positions = range(len(items))
         self.names = tables.row("Heading", (column.name for column in self.columns))
-        self.titles = tables.row("Item", (column.title for column in self.columns))
+        titles = question_titles(test)
+        self.questions = [titles[column.name] for column in self.columns]
+        self.titles = tables.row("Item", self.questions)
+        self.shows_score = screen.fits_a_page
         self.blanks = tables.row("A blank is", (c.blank_answer or "unknown" for c in self.columns))
         self._cutoff = tables.value("Positive when the risk is at least", test.cutoff)
         self._results = tables.row("Result", (result.name.lower() for result in _RESULTS))
