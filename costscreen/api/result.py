@@ -16,7 +16,7 @@ from costscreen.common.errors import InputError
 from costscreen.common.overwriting import check_outputs
 from costscreen.common.progress import Watcher
 from costscreen.common.sections import Section
-from costscreen.export.folder import curve_csv, export_choice, exported_files
+from costscreen.export.folder import curve_csv, export_choice, exported_files, form_warning
 from costscreen.methods.card.edits import CardEdit
 from costscreen.records import Records
 from costscreen.report.contents import gather
@@ -102,6 +102,11 @@ class Design:
     def export(self, folder: FilePath, overwrite: bool = False) -> tuple[Path, ...]:
         inputs = self.study.source_paths
         return export_choice(self.run, self.choice, folder, self.evidence, overwrite, inputs)
+
+    @cached_property
+    def form_warning(self) -> str:
+        """Empty unless the card's form runs over one page."""
+        return form_warning(self.run, self.choice)
 
     def __str__(self) -> str:
         return describe_choice(self.run, self.choice).text()

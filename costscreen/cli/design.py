@@ -122,6 +122,8 @@ def _design(arguments: argparse.Namespace) -> int:
 
 def show_design(design: "Design") -> None:
     say(f"\n{design}\n")
+    if design.form_warning:
+        say(f"- {design.form_warning}")
     say_written(design.files)
 
 

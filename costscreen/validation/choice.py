@@ -76,7 +76,9 @@ class Choice:
         if goal.min_sensitivity is not None:
             sentences += self._sensitivity_doubts(goal.min_sensitivity)
         accuracy = self.figures.table.balanced_accuracy.value
-        if goal.budget is None and accuracy < goal.target - SLACK:
+        # On paper the usual target only says where to stop spending: nobody asked for it.
+        aimed_at = goal.target_stated or not goal.on_paper
+        if aimed_at and goal.budget is None and accuracy < goal.target - SLACK:
             sentences.append(_short_of("target balanced accuracy", goal.target, accuracy))
         cost = self.figures.mean_cost.value
         if goal.budget is not None and cost > goal.budget + SLACK:
