@@ -21,17 +21,26 @@ def themed_app(qapp):
     return qapp
 
 
-@pytest.fixture(autouse=True)
-def like_the_product(themed_app, no_leaked_threads, tmp_path, monkeypatch):
-    """Settings of its own, and garbage collected only on the window's thread."""
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "qt"))
-    monkeypatch.setenv("COSTSCREEN_HOME", str(tmp_path / "home"))
+@pytest.fixture(scope="module", autouse=True)
+def garbage_stays_on_the_windows_thread():
+    """Between tests too: a fixture's run has threads, which would free the last test's widgets."""
     gc.disable()
     yield
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def like_the_product(themed_app, no_leaked_threads, tmp_path, monkeypatch):
+    """Settings of its own, and nothing left behind."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "qt"))
+    monkeypatch.setenv("COSTSCREEN_HOME", str(tmp_path / "home"))
+    yield
     stop_all_jobs()
+    # Offscreen, Qt frees what was copied after Python has gone, and crashes.
+    themed_app.clipboard().clear()
     themed_app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)
-    gc.enable()
 
 
 class Answers:

@@ -30,7 +30,6 @@ def test_a_copied_table_keeps_text_as_text(qtbot):
     table.selectRow(0)
     table.copy()
     assert QApplication.clipboard().text() == "'=1+1\t-2.5\n"
-    QApplication.clipboard().clear()
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,7 @@ def paste(step, analyst):
         QApplication.clipboard().setText(text)
         analyst.press(step.table.grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
 
-    yield paste
-    QApplication.clipboard().clear()
+    return paste
 
 
 def test_many_rows_are_priced_at_once(step, analyst, session):

@@ -52,7 +52,6 @@ def test_every_topic_draws_its_plots_which_save_and_its_tables_which_copy(step, 
     assert "Refer" in (tmp_path / "curve.svg").read_text()
     visible(panel, TableView)[0].copy_all()
     assert QApplication.clipboard().text().startswith("Worthwhile from\tThe test")
-    QApplication.clipboard().clear()
 
 
 def test_a_dragged_cut_off_is_exploration_and_leaves_the_test_alone(step, topic, qtbot):
