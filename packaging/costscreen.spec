@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 sys.path[:0] = [SPECPATH, str(ROOT)]
@@ -39,10 +39,14 @@ COMPILED_MODULES = [
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT)],
+    binaries=collect_dynamic_libs("pypdfium2_raw"),
     datas=[
         (str(ROOT / "resources"), "costscreen/_resources"),
         (str(ROOT / "docs"), "costscreen/_resources/docs"),
         *copy_metadata("moocore"),
+        # Each reads its version from a file as it is imported.
+        *collect_data_files("pypdfium2", includes=["version.json"]),
+        *collect_data_files("pypdfium2_raw", includes=["version.json"]),
         *collect_data_files("shap", includes=["**/*.js", "**/*.png"]),
     ],
     # Imported from compiled code, where PyInstaller cannot see it.

@@ -203,7 +203,7 @@ class Window:
         for name, row in step.settings.methods.items():
             if row.tick.isChecked() != (name == method):
                 row.tick.click()
-        analyst.type(fields["budget"].box, budget)
+        analyst.type(step.settings.questions.budget.box, budget)
         analyst.type(fields["folds"].box, folds)
         analyst.pick(fields["effort"], effort)
         fields["references"].click()

@@ -4,7 +4,7 @@ from costscreen.api.cards import CardEditing
 from costscreen.api.designing import design
 from costscreen.api.new_records import DesignedTest
 from costscreen.api.practice_data import NhanesFiles, import_nhanes, write_example
-from costscreen.api.result import Chosen, Design, chosen_test
+from costscreen.api.result import Chosen, Design, chosen_test, reworded
 from costscreen.api.screening import apply, check, recommend, screen
 from costscreen.api.studies import edit_study, export_study, repeat
 from costscreen.cohort.build import build_cohort
@@ -67,6 +67,7 @@ __all__ = [  # noqa: RUF022
     "Design",
     "Chosen",
     "chosen_test",
+    "reworded",
     "CardEditing",
     "CardEdit",
     "edit_study",

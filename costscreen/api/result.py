@@ -225,3 +225,11 @@ def chosen_test(study: Study) -> Chosen | None:
         return None
     evidence = evidence_of(study.current.run, choice)
     return Chosen(study.current.run, choice, evidence, describe(choice.test, evidence))
+
+
+def reworded(chosen: Chosen, study: Study) -> Chosen:
+    """After a change to the study's wording, labels or kept tests. It is quick."""
+    choice, evidence = study.worded(chosen.choice), chosen.evidence
+    if choice.checked != chosen.choice.checked:
+        evidence = evidence_of(chosen.run, choice)
+    return Chosen(chosen.run, choice, evidence, describe(choice.test, evidence))

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from costscreen.common.errors import InputError
@@ -87,6 +88,17 @@ def may_write(parent: QWidget, check: Callable[[], None], refuse: Callable[[str]
 
 def folder_to_fill(parent: QWidget, title: str) -> Path | None:
     return _remember(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
+def set_up_printer(parent: QWidget, printer: QPrinter) -> bool:
+    """Whether to go on and print."""
+    dialog = QPrintDialog(printer, parent)
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+    # It could write over any file. "Save form…" checks first.
+    dialog.setOption(QPrintDialog.PrintDialogOption.PrintToFile, False)
+    wanted = bool(dialog.exec())
+    dialog.deleteLater()
+    return wanted
 
 
 def _last_folder() -> Path:

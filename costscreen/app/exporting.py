@@ -8,14 +8,13 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from costscreen.api import export_choice, export_one_file, exported_files
+from costscreen.api import Chosen, export_choice, export_one_file, exported_files, form_warning
 from costscreen.app import dialogs
 from costscreen.app.jobs import Runner
 from costscreen.app.session import GatheredEvidence, Session
-from costscreen.app.widgets import Banner
+from costscreen.app.widgets import Notice
 from costscreen.common.overwriting import WouldOverwrite, check_outputs
 from costscreen.common.progress import Progress, no_progress
-from costscreen.validation.choice import Choice
 
 
 class Exporter(QObject):
@@ -23,10 +22,18 @@ class Exporter(QObject):
 
     def __init__(self, session: Session, page: QWidget) -> None:
         super().__init__(page)
-        self.banner = Banner()
+        self.banner = Notice()
         self._session, self._page = session, page
         self._runner = Runner(self)
         session.choice_changed.connect(self.banner.clear)
+
+    def usual(self) -> None:
+        """A card's form goes out with the other files. Any other test is used from its workbook."""
+        chosen = self._session.chosen
+        if chosen and chosen.choice.curve.of_cards:
+            self.folder()
+        else:
+            self.workbook()
 
     def workbook(self) -> None:
         self._file("Export the workbook", "screen.xlsx", "Excel workbook (*.xlsx)")
@@ -35,21 +42,21 @@ class Exporter(QObject):
         self._file("Export the report", "report.pdf", "PDF report (*.pdf)")
 
     def folder(self) -> None:
-        if self._session.chosen is None or self._runner.busy:
+        if (chosen := self._session.chosen) is None or self._runner.busy:
             return
-        evidence = self._session.evidence.work()
+        evidence, sources = self._session.evidence.work(), self._session.study.source_paths
         path = dialogs.folder_to_fill(self._page, "Choose a folder for the test's files")
         if path and self._may_fill(path):
-            sources = self._session.study.source_paths
-            self._write(path, evidence, partial(export_choice, overwrite=True, inputs=sources))
+            write = partial(export_choice, overwrite=True, inputs=sources)
+            self._write(path, chosen, evidence, write)
 
     def _file(self, title: str, name: str, kinds: str) -> None:
-        if self._session.chosen is None or self._runner.busy:
+        if (chosen := self._session.chosen) is None or self._runner.busy:
             return
         evidence, sources = self._session.evidence.work(), self._session.study.source_paths
         path = dialogs.output_file(self._page, title, name, kinds, self.banner.show_error, sources)
         if path is not None:
-            self._write(path, evidence, partial(export_one_file, inputs=sources))
+            self._write(path, chosen, evidence, partial(export_one_file, inputs=sources))
 
     def _may_fill(self, folder: Path) -> bool:
         def check() -> None:
@@ -62,23 +69,26 @@ class Exporter(QObject):
     def _write(
         self,
         path: Path,
+        chosen: Chosen,
         evidence: Callable[[Progress], GatheredEvidence],
         write: Callable[..., object],
     ) -> None:
-        def work(progress: Progress) -> Choice:
+        def work(progress: Progress) -> str:
             # It cannot be cancelled, so that quitting straight after Export still gives the file.
-            gathered = evidence(no_progress)
-            write(gathered.subject.run, gathered.subject.choice, path, gathered.sections)
-            return gathered.subject.choice
+            write(chosen.run, chosen.choice, path, evidence(no_progress).sections)
+            return form_warning(chosen.run, chosen.choice) if path.is_dir() else ""
 
-        def done(choice: Choice) -> None:
+        def done(warning: str) -> None:
             # Another test may have been chosen while this one was being written.
-            shown = self._session.chosen
-            same = shown is not None and shown.choice is choice
+            text = f"Exported to {path}"
+            if self._session.chosen is not chosen:
+                warning = f"{path} holds the test that was chosen before."
+            elif warning:
+                warning = f"{text}. {warning}"
             url = QUrl.fromLocalFile(path)
             self.banner.say(
-                f"Exported to {path}" if same else f"{path} holds the test that was chosen before.",
-                "good" if same else "warning",
+                warning or text,
+                "warning" if warning else "good",
                 ("Open", lambda: QDesktopServices.openUrl(url)),
                 ("Dismiss", self.banner.clear),
             )

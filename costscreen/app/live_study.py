@@ -1,7 +1,7 @@
 """The open study and all that follows from it, kept up to date as it is edited.
 
     study.inputs -> tables -> records -> cohort and findings -> questions
-    study.runs -> chosen
+    study.runs -> chosen -> the same, in the analyst's words
 
 Edit with `session.edit("Change the outcome", replace(session.inputs, question=...))`, or with
 `edit_plan`, `edit_question` or `edit_settings`. The label is what Undo calls it. What depends on
@@ -11,7 +11,8 @@ While `loading`, `records` and `cohort` are still those from before the edit, so
 not blink; they are None at once when the source changes. An error makes them None too, and
 `records_error` or `cohort_error` then says why.
 
-Each value has a signal, and `changed` follows any of them.
+Each value has a signal, and `changed` follows any of them. New wording, labels or names give a new
+`chosen` at once, without `choice_changed`: it is still the same test.
 """
 
 from collections.abc import Callable, Iterable
@@ -28,7 +29,9 @@ from costscreen.api import (
     chosen_test,
     load_records,
     load_tables,
+    residents_of,
     review,
+    reworded,
     with_answer,
 )
 from costscreen.app.jobs import Follower
@@ -41,6 +44,7 @@ from costscreen.common.progress import Progress, part_of
 from costscreen.records.plan import ImportPlan, Source
 from costscreen.records.records import Records
 from costscreen.records.table import Table
+from costscreen.report.subject import Residents
 from costscreen.study.study import History, Inputs, Study
 
 T = TypeVar("T")
@@ -64,6 +68,8 @@ class LiveStudy(QObject):
         self._cohort: _Derived[tuple[Cohort, tuple[Finding, ...]]] = _Derived(self)
         self._review: _Derived[tuple[Doubt[Inputs], ...]] = _Derived(self)
         self._choice: _Derived[Chosen] = _Derived(self)
+        self._chosen: Chosen | None = None
+        self._worded_for: object = None
         self._announced: list[object] = [None] * 5
 
     @property
@@ -123,7 +129,7 @@ class LiveStudy(QObject):
     @property
     def chosen(self) -> Chosen | None:
         """Never an earlier choice, which could then be exported: None while `choosing`."""
-        return self._choice.value
+        return self._chosen
 
     @property
     def choice_error(self) -> str:
@@ -146,6 +152,19 @@ class LiveStudy(QObject):
         if shown is None or records is None or self.reading:
             return self.study.stale
         return self.study.stale or records.fingerprint != shown.run.data.fingerprint
+
+    def residents_work(self) -> Callable[[Progress], Residents | None]:
+        """A job for any thread: the records of the run on show, from memory where they are."""
+        shown, plan = self.study.current, self.inputs.plan
+        assert shown is not None
+        then = shown.inputs.plan
+        same_plan = plan and then and not self.loading and replace(then, labels=plan.labels) == plan
+        same_question = same_plan and self.inputs.question == shown.inputs.question
+        records, cohort = (
+            self.records if same_plan else None,
+            self.cohort if same_question else None,
+        )
+        return partial(residents_of, shown, records, cohort)
 
     @property
     def choosing(self) -> bool:
@@ -194,13 +213,19 @@ class LiveStudy(QObject):
 
     def _follow(self) -> None:
         self._follow_inputs(self.inputs.plan, self.inputs.question)
-        study, shown = self.study, self.study.current
-        if shown is None:
+        study = self.study
+        if (key := choice_key(study)) is None:
             self._choice.drop()
         else:
-            key = (shown.run, shown.picked, study.inputs.settings.goal)
             self._choice.follow(key, lambda progress: chosen_test(study), keep=False)
+        self._follow_wording()
         self._announce()
+
+    def _follow_wording(self) -> None:
+        study, plain, plan = self.study, self._choice.value, self.inputs.plan
+        key = plain and (plain, study.wording, study.kept_as(plain.choice), plan and plan.labels)
+        if key != self._worded_for:
+            self._worded_for, self._chosen = key, plain and reworded(plain, study)
 
     def _follow_inputs(self, plan: ImportPlan | None, question: Question) -> None:
         if plan is None:
@@ -238,6 +263,12 @@ class LiveStudy(QObject):
             if state != earlier:
                 signal.emit()
         self.changed.emit()
+
+
+def choice_key(study: Study) -> object:
+    """All that decides which test is chosen. None before the first run."""
+    shown = study.current
+    return shown and (shown.run, shown.picked, study.inputs.settings.goal)
 
 
 class _Derived(Generic[T]):

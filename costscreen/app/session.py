@@ -7,7 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from costscreen.api import RunSnapshot, residents_of, run_inputs
+from costscreen.api import RunSnapshot, run_inputs
+from costscreen.app.cards import LiveCards
 from costscreen.app.jobs import Reporter, Runner
 from costscreen.app.live_study import LiveStudy
 from costscreen.common.phrases import counted
@@ -36,10 +37,12 @@ class Session(LiveStudy):
         super().__init__(parent)
         self.live = LiveRun(self)
         self.evidence = LiveEvidence(self)
+        self.cards = LiveCards(self)
 
     def reset(self, study: Study) -> None:
         """Begin on another study, with nothing to undo."""
         self.live.cancel()
+        self.cards.forget()
         self.history = History(study)
         self.was_reset.emit()
         self.reload()
@@ -137,7 +140,9 @@ class LiveEvidence(QObject):
         self.error = ""
         self._session, self._runner = session, Runner(self)
         self._wanted: object = None
-        session.choice_changed.connect(self._follow_choice)
+        self._about: object = None
+        for signal in (session.choice_changed, session.study_changed):
+            signal.connect(self._follow_choice)
 
     def assume(self, **changes: Any) -> None:
         self.assumptions = replace(self.assumptions, **changes)
@@ -146,7 +151,7 @@ class LiveEvidence(QObject):
     def want(self) -> None:
         session = self._session
         # Records that arrive late, as those of an opened study do, may add to the evidence.
-        key = (session.chosen, self.assumptions, session.records)
+        key = (self._about, self.assumptions, session.records)
         if session.chosen is not None and key != self._wanted:
             self._wanted = key
             self._runner.start(self.work(), self._end, lambda message: self._end(None, message))
@@ -154,18 +159,14 @@ class LiveEvidence(QObject):
     def work(self) -> Callable[[Progress], GatheredEvidence]:
         """A job for any thread, for the test that is chosen now."""
         session, assumptions, known = self._session, self.assumptions, self.gathered
-        chosen, shown = session.chosen, session.study.current
-        assert chosen is not None and shown is not None
+        chosen, find_residents = session.chosen, session.residents_work()
+        assert chosen is not None
         residents = known.subject.residents if known else None
-        same_plan = not session.loading and session.inputs.plan == shown.inputs.plan
-        records = session.records if same_plan else None
-        same_question = same_plan and session.inputs.question == shown.inputs.question
-        cohort = session.cohort if same_question else None
 
         def work(progress: Progress) -> GatheredEvidence:
             if known and residents and known.subject.assumptions == assumptions:
                 return known
-            found = residents or residents_of(shown, records, cohort, part_of(progress, 0, 0.5))
+            found = residents or find_residents(part_of(progress, 0, 0.5))
             subject = Subject(chosen.run, chosen.choice, found, assumptions)
             sections = gather(subject, part_of(progress, 0.5, 1))
             return GatheredEvidence(subject, sections, held_out_roc(subject))
@@ -173,11 +174,21 @@ class LiveEvidence(QObject):
         return work
 
     def _follow_choice(self) -> None:
-        self._runner.cancel()
-        self._wanted = None
         if not self._session.study.runs:
             self.assumptions = Assumptions()
-        self._end(None)
+        # The evidence names features by their labels, but has none of the form's wording.
+        choice = self._session.chosen and self._session.chosen.choice
+        about = choice and (
+            choice.point,
+            choice.goal,
+            choice.by_hand,
+            choice.test.features,
+            choice.checked,
+        )
+        if about != self._about:
+            self._runner.cancel()
+            self._about, self._wanted = about, None
+            self._end(None)
 
     def _end(self, gathered: GatheredEvidence | None, error: str = "") -> None:
         self.gathered, self.error = gathered, error

@@ -41,6 +41,8 @@ class Checked:
     sections: tuple[Section, ...]
     # The files behind it, which must not be written over.
     inputs: tuple[str, ...] = ()
+    # Of the records that were checked on.
+    fingerprint: str = ""
 
     def __str__(self) -> str:
         lines = [self.title, *_wrapped(self.subtitle, *self.warnings)]
@@ -80,6 +82,7 @@ def describe_check(
         tried.notes,
         figures,
         (first, drift_section(shifts), *last),
+        fingerprint=records.fingerprint,
     )
 
 

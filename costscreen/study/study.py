@@ -140,9 +140,11 @@ class Study:
 
     def choice(self) -> Choice | None:
         """The chosen test of the run on show. It resamples, so keep it off the window's thread."""
-        shown, choice = self.current, self._unworded_choice()
-        if shown is None or choice is None:
-            return None
+        choice = self._unworded_choice()
+        return choice and self.worded(choice)
+
+    def worded(self, choice: Choice) -> Choice:
+        """A choice from the run on show, with today's wording, labels, name and check."""
         kept, test = self.kept_as(choice), choice.point.test
         labels = self.inputs.plan.labels if self.inputs.plan else ()
         wording = replace(self.wording, name=kept.name) if kept else self.wording

@@ -176,6 +176,14 @@ def on_a_computer(curves: Sequence[Curve], choice: Choice) -> tuple[Curve, Point
     return rivals[winner([choice.offers[point] for _, point in rivals], goal)]
 
 
+def best_card(curves: Sequence[Curve], choice: Choice) -> tuple[Curve, Point] | None:
+    """Beside any test: the card that its goal asks for, or that comes nearest."""
+    if not (cards := [curve for curve in curves if curve.candidate and curve.of_cards]):
+        return None
+    best = _best(curves, cards, choice.offers, choice.goal)
+    return best.curve, best.point
+
+
 def pick(
     curves: Sequence[Curve], curve: Curve, point: Point, goal: Goal, by_hand: bool = True
 ) -> Choice:

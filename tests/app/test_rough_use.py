@@ -160,7 +160,8 @@ class Fidget:
             )
 
     def setting(self):
-        fields = self.workspace.show_titled("Design").settings.fields
+        settings = self.workspace.show_titled("Design").settings
+        fields = settings.fields | {"budget": settings.questions.budget}
         name = self.rng.choice(("seed", "budget", "score_cards"))
         if name == "score_cards":
             fields[name].click()

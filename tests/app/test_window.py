@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtTest import QTest
@@ -68,10 +69,13 @@ def test_example_run_export_is_three_clicks(workspace, qtbot, idle, answers, tmp
     qtbot.mouseClick(workspace.welcome.example, LEFT)
     qtbot.mouseClick(workspace.step.run_button, LEFT)
     idle()
-    answers.next = [tmp_path / "screen.xlsx"]
+    answers.next = [tmp_path]
     qtbot.mouseClick(workspace.step.footer.export, LEFT)
     idle()
-    cells = openpyxl.load_workbook(tmp_path / "screen.xlsx").worksheets[0].values
+    [page] = PdfReader(tmp_path / "form.pdf").pages
+    assert workspace.session.chosen.words.title in page.extract_text()
+    book = openpyxl.load_workbook(tmp_path / "screen.xlsx")
+    cells = [row for sheet in book for row in sheet.values]
     assert any(workspace.session.chosen.words.verdict in row for row in cells)
     assert states(workspace)["Design"] == "done"
     assert workspace.step.minimumSizeHint().width() + workspace.rail.width() <= 1366
@@ -85,7 +89,7 @@ def test_the_main_job_on_the_residents_task(workspace, qtbot, idle, answers, dat
     if not data.real:
         session.edit_settings("Be quick", effort="quick", folds=2)
     menu(workspace, "Design")
-    budget = workspace.step.settings.fields["budget"]
+    budget = workspace.step.settings.questions.budget
     qtbot.keyClicks(budget.box, "10")
     menu(workspace, "Run")
     idle()
@@ -184,11 +188,7 @@ def test_undo_follows_a_field_that_was_left_with_tab(workspace, saved, idle, qtb
     window, session = workspace.window(), workspace.session
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
-    [field] = [
-        each
-        for each in workspace.step.findChildren(QLineEdit)
-        if each.accessibleName() == "Budget a person"
-    ]
+    field = workspace.step.settings.questions.budget.box
 
     def press(key):
         QTest.keyClick(window.windowHandle(), key, Qt.KeyboardModifier.ControlModifier)

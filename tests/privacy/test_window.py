@@ -21,7 +21,12 @@ from costscreen.app.window import Window
 from costscreen.cohort import Outcome
 from costscreen.records import Column, RowFilter
 from costscreen.validation import Goal, MethodChoice
-from tests.app.conftest import answers, like_the_product, themed_app  # noqa: F401
+from tests.app.conftest import (  # noqa: F401
+    answers,
+    garbage_stays_on_the_windows_thread,
+    like_the_product,
+    themed_app,
+)
 from tests.privacy import planted
 from tests.privacy.planted import MARKUP, NUMBER, leaks
 from tests.privacy.watching import watching
@@ -60,8 +65,10 @@ def design(workspace, folder, idle):
     session.edit_plan("Edit", columns=(weight, session.records.column("Wing")), filters=filters)
     roles = {"id_column": "Resident ID", "facility_column": "Home"}
     session.edit_question("Edit", outcome=Outcome("State", ("=frail",)), **roles)
-    methods = (MethodChoice("staged"),)
-    session.edit_settings("Edit", methods=methods, goal=Goal(4), folds=2, effort="quick")
+    methods = (MethodChoice("card"), MethodChoice("staged"))
+    session.edit_settings(
+        "Edit", methods=methods, goal=Goal(4, on_paper=True), folds=2, effort="quick"
+    )
     session.live.start()
     idle()
     assert session.chosen, session.live.error or session.cohort_error
@@ -136,7 +143,7 @@ def test_a_whole_study_is_offline_and_private(workspace, idle, qtbot, answers, t
     settings = [(path, path.read_bytes()) for path in tmp_path.rglob("*.ini")]
     files = [*watch.files(), *settings]
     parts = {part for path, _ in files for part in path.parts}
-    assert {"autosave", "errors.log", "study.costscreen", "screen.xlsx", "qt"} <= parts
+    assert {"autosave", "errors.log", "study.costscreen", "screen.xlsx", "form.pdf", "qt"} <= parts
     assert list(leaks(files)) == [str(tmp_path / "list.xlsx")], leaks(files)
     assert leaks([("console", "".join(capfd.readouterr()).encode())]) == {}
     assert [text for text in words if MARKUP in text]

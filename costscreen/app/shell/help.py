@@ -25,6 +25,7 @@ _FIRST = (
     "outcome",
     "costs",
     "methods",
+    "card",
     "results",
     "validation",
     "workbook",

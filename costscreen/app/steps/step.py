@@ -31,7 +31,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 from costscreen.api import Chosen
 from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
-from costscreen.app.widgets import Banner, PageHeader, Placeholder, column
+from costscreen.app.widgets import Notice, PageHeader, Placeholder, column
 from costscreen.study.study import Inputs
 
 # waiting: an earlier step comes first. todo: the analyst is needed here. stale: made from inputs
@@ -47,7 +47,7 @@ class Status:
 
 
 class Step(QWidget):
-    """A page: `header`, then a `banner` for errors and notes, then whatever is added to `body`."""
+    """A page: `header`, with room for a `banner` of notes, then whatever is added to `body`."""
 
     title: ClassVar[str]
     purpose: ClassVar[str] = ""
@@ -58,9 +58,10 @@ class Step(QWidget):
         super().__init__()
         self.session = session
         self.header = PageHeader(self.title, self.purpose)
-        self.banner = Banner()
-        self.body = column(self.header, self.banner, spacing=10)
-        self.body.setContentsMargins(20, 14, 20, 16)
+        self.banner = Notice()
+        self.header.notices.add(self.banner)
+        self.body = column(self.header, spacing=8)
+        self.body.setContentsMargins(20, 10, 20, 12)
         self.setLayout(self.body)
         session.changed.connect(self._refresh_if_shown)
 
@@ -157,7 +158,7 @@ class Panel(QWidget):
         self.session = session
 
     def fill(self, chosen: Chosen) -> None:
-        """Called once for each choice, when the tab is in view. Give slow work to a Runner."""
+        """Called for each choice or wording, when the tab is in view. Slow work needs a Runner."""
         raise NotImplementedError
 
 

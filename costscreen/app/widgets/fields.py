@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QRadioButton,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -66,6 +67,10 @@ class NumberField(QWidget):
         self.fault.hide()
         self.setLayout(column(self.box, self.fault, spacing=2))
         self.setFocusProxy(self.box)
+
+    @property
+    def value(self) -> float | None:
+        return self._value
 
     def put(self, value: float | None) -> None:
         """What is being typed is left alone, unless the value itself has changed."""
@@ -211,7 +216,23 @@ class TickField(QCheckBox):
         self.setChecked(value)
 
 
-Field = NumberField | Picker | TickField
+class RadioField(QWidget):
+    """A few (caption, value), all in view."""
+
+    edited = Signal(object)
+
+    def __init__(self, choices: Choices) -> None:
+        super().__init__()
+        self.buttons = {value: QRadioButton(plain_caption(caption)) for caption, value in choices}
+        for value, each in self.buttons.items():
+            each.clicked.connect(lambda _=False, value=value: self.edited.emit(value))
+        self.setLayout(column(*self.buttons.values(), spacing=5))
+
+    def put(self, value: object) -> None:
+        self.buttons[value].setChecked(True)
+
+
+Field = NumberField | Picker | RadioField | TickField
 
 
 class FormLayout(QFormLayout):

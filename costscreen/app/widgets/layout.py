@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -11,10 +12,12 @@ from PySide6.QtWidgets import (
     QLayout,
     QProgressBar,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from costscreen.app import dialogs
 from costscreen.app.theme import set_role
 from costscreen.app.widgets.text import Label, button
 
@@ -78,14 +81,17 @@ class Card(QFrame):
 
 
 class PageHeader(QWidget):
-    """A page's title, a line on what it is for, and at the right its `buttons`."""
+    """A page's title, at the right its `buttons`, and a line on what it is for or its `notices`."""
 
     def __init__(self, title: str, subtitle: str = "") -> None:
         super().__init__()
         self.title = Label(title, "title")
         self.subtitle = Label(subtitle, "muted", wrap=True)
         self.buttons = row()
-        self.setLayout(column(row((self.title, 1), self.buttons), self.subtitle, spacing=3))
+        # As tall as the tallest button, so that one that becomes primary moves nothing.
+        self.title.setMinimumHeight(self.fontMetrics().height() + 16)
+        self.notices = NoticeBar(self.subtitle)
+        self.setLayout(column(row((self.title, 1), self.buttons), self.notices, spacing=4))
 
 
 class Placeholder(QWidget):
@@ -106,15 +112,17 @@ class Placeholder(QWidget):
 class Banner(QFrame):
     """A message in the page, where a dialog would interrupt. It is hidden while it has none."""
 
+    said = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.tone: Tone = "note"
         self._mark = Label(role="heading")
         self._message = Label(wrap=True, selectable=True)
         self._buttons = row()
-        layout = row(self._mark, (self._message, 1), self._buttons, spacing=10)
-        layout.setContentsMargins(12, 6, 8, 6)
-        self.setLayout(layout)
+        self._row = row(self._mark, (self._message, 1), self._buttons, spacing=10)
+        self._row.setContentsMargins(12, 6, 8, 6)
+        self.setLayout(self._row)
         self.hide()
 
     @property
@@ -133,12 +141,63 @@ class Banner(QFrame):
         for caption, action in actions:
             self._buttons.addWidget(button(caption, action, "link"))
         self.setVisible(bool(text))
+        self.said.emit()
 
     def show_error(self, text: str) -> None:
         self.say(text, "error")
 
     def clear(self) -> None:
         self.say("")
+
+
+class Notice(Banner):
+    """A banner of two lines. What does not fit is one click away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.more = button("Read all", lambda: dialogs.tell(self, self.text), "link")
+        self.more.hide()
+        self._message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._message.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 1)
+        self._row.insertWidget(2, self.more)
+        self._row.setContentsMargins(12, 0, 8, 0)
+        self.said.connect(self._fit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.more.hide()
+        for each in (self._buttons.itemAt(at) for at in range(self._buttons.count())):
+            if each and (made := each.widget()):
+                made.show()
+        self._row.activate()
+        room = self._message.rect()
+        needed = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.text)
+        cut = needed.height() > room.height() + 1
+        self.more.setVisible(cut)
+        sides = Qt.AlignmentFlag
+        self._message.setAlignment(sides.AlignTop if cut else sides.AlignVCenter)
+
+
+class NoticeBar(QWidget):
+    """Room that is kept for notices, so that none moves a control. `usual` fills it meanwhile."""
+
+    def __init__(self, usual: Label) -> None:
+        super().__init__()
+        self._usual, self._row = usual, row((usual, 1))
+        self._notices: list[Notice] = []
+        usual.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._row)
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 9)
+
+    def add(self, notice: Notice) -> None:
+        self._notices.append(notice)
+        self._row.addWidget(notice, 1)
+        notice.said.connect(self._make_way)
+
+    def _make_way(self) -> None:
+        self._usual.setVisible(not any(each.text for each in self._notices))
 
 
 class ShareBar(QProgressBar):

@@ -21,6 +21,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def step(designed_session, show_step, qtbot):
     step = show_step(DesignStep)
+    step.settings.advanced.click()
     qtbot.waitExposed(step)
     qtbot.wait(1)
     return step
@@ -97,7 +98,7 @@ def test_the_keyboard_and_the_table_pick_too(step, qtbot, settle):
 
 def test_a_budget_chooses_again_but_a_cap_needs_a_new_run(step, qtbot, settle):
     session, fields = step.session, step.settings.fields
-    type_into(qtbot, fields["budget"], "2")
+    type_into(qtbot, step.settings.questions.budget, "2")
     settle()
     assert session.chosen.choice.figures.mean_cost.value <= 2
     assert step.results.plot.picture.budget == 2
@@ -110,10 +111,10 @@ def test_a_budget_chooses_again_but_a_cap_needs_a_new_run(step, qtbot, settle):
 
 
 def test_a_mistyped_budget_stops_the_run(step, qtbot):
-    qtbot.keyClicks(step.settings.fields["budget"].box, "five")
+    qtbot.keyClicks(step.settings.questions.budget.box, "five")
     qtbot.mouseClick(step.run_button, LEFT)
     assert not step.session.live.busy
-    assert "0 or more" in step.settings.fields["budget"].fault.text()
+    assert "0 or more" in step.settings.questions.budget.fault.text()
 
 
 def test_the_legend_hides_a_curve_and_the_range_can_be_widened(step, qtbot):
@@ -176,6 +177,7 @@ def test_a_run_that_cannot_start_says_why(step, qtbot):
 def test_the_papers_scenarios_are_one_click_and_look_different(step, quick_study):
     step.settings.scenarios.click()
     assert step.session.inputs.settings.methods == paper_scenarios()
+    assert not step.session.inputs.settings.goal.on_paper
     assert step.session.live.busy
     step.session.live.cancel()
     curve = quick_study.current.run.curve("staged")

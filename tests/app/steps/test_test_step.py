@@ -4,7 +4,6 @@ import numpy as np
 import openpyxl
 import pyqtgraph as pg
 import pytest
-from PySide6.QtWidgets import QPushButton
 
 from costscreen.app.steps.test import TestStep
 from costscreen.common.phrases import percent
@@ -76,7 +75,7 @@ def test_the_pathway_and_the_costs_account_for_everyone(step):
 def rule_rows(step, screen):
     chosen, panel = step.session.chosen, tab(step, "Rule")
     test = replace(chosen.choice.test, screen=screen, cutoff=0.5)
-    choice = replace(chosen.choice, point=replace(chosen.choice.point, test=test))
+    choice = replace(chosen.choice, point=replace(chosen.choice.point, test=test), worded=None)
     panel.fill(replace(chosen, choice=choice, words=describe(test, chosen.evidence)))
     return panel.steps.rows
 
@@ -125,14 +124,12 @@ def test_a_workbook_that_is_open_in_excel_is_left_alone(step, qtbot, answers, tm
     assert (tmp_path / "test.xlsx").read_text() == "theirs"
 
 
-def test_one_click_makes_a_score_card_in_a_few_rounds(step, idle):
-    assert len(step.session.chosen.choice.test.screen.stages) > 4
-    offers = step.paper.findChildren(QPushButton)
-    next(each for each in offers if each.text() == "A score card in a few rounds").click()
+def test_one_click_runs_again_for_a_card(step, idle):
+    assert step.medium.button.text() == "Run again for a card"
+    step.medium.button.click()
     idle()
-    screen = step.session.chosen.choice.test.screen
-    assert screen.whole_points and len(screen.stages) <= 4
-    assert step.paper.isHidden() and len(step.session.study.runs) == 2
+    assert step.session.chosen.choice.curve.name == "card"
+    assert step.tabs.currentWidget().title == "Form" and len(step.session.study.runs) == 2
 
 
 def test_an_export_says_so_if_another_test_was_chosen_meanwhile(step, idle, answers, tmp_path):

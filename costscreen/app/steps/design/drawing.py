@@ -20,6 +20,7 @@ _LINES = {
     "provisional": (1.0, Qt.PenStyle.DotLine),
 }
 _MARKER_SIZES = {"main": 6.5, "original": 4.5, "reference": 5.5, "compared": 0, "provisional": 7}
+_CARD_LINE, _CARD_MARKER = 2.0, 1.45
 # More bands than this hide one another, so then only the curve in question has one.
 _MOST_BANDS = 3
 
@@ -69,6 +70,7 @@ def draw_line(
     weight: float = 1,
 ) -> None:
     width, style = _LINES[series.kind]
+    width *= _CARD_LINE if series.of_cards else 1
     painter.setPen(QPen(colour_of(series, opacity), width * weight, style))
     painter.drawPolyline(_polygon(x, y))
 
@@ -83,6 +85,7 @@ def draw_markers(
 ) -> None:
     """Provisional markers are hollow; validated ones never are."""
     size, colour = _MARKER_SIZES[series.kind] * weight, colour_of(series, opacity)
+    size *= _CARD_MARKER if series.of_cards else 1
     symbol = pg.graphicsItems.ScatterPlotItem.Symbols[_MARKERS[series.marker % len(_MARKERS)]]
     shape = QTransform.fromScale(size, size).map(symbol)
     hollow = series.kind == "provisional"
@@ -140,7 +143,8 @@ class PanelDrawing(pg.GraphicsObject):
         spot = picture.cursor or picture.chosen
         front = picture.singled_out or (spot.series if spot else None)
         main = [each for each in picture.series if each.kind == "main"]
-        crowded = len(main) > _MOST_BANDS
+        # Beside a card, its rivals are drawn lightly.
+        crowded = len(main) > _MOST_BANDS or any(each.of_cards for each in main)
         for series in picture.series:
             if series is front or (series in main and not crowded and not picture.singled_out):
                 self._band(painter, series)
@@ -149,7 +153,7 @@ class PanelDrawing(pg.GraphicsObject):
         for series in sorted(back_to_front, key=lambda each: each is front):
             behind = series is not front
             opacity = 0.2 if behind and picture.singled_out else 1
-            weight = 0.7 if (behind and crowded) or self._measure else 1
+            weight = 0.7 if (behind and crowded and not series.of_cards) or self._measure else 1
             self._curve(painter, series, opacity, weight)
         for spot, colour in ((picture.chosen, colours().text), (picture.cursor, colours().accent)):
             if spot is not None:

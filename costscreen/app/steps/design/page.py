@@ -1,11 +1,14 @@
 """The Design step's page: settings on the left, curves on the right, and progress beneath."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 from costscreen.app.exporting import Exporter
 from costscreen.app.session import Session
 from costscreen.app.steps.design.results import ResultsCard
 from costscreen.app.steps.design.settings_panel import SettingsPanel
+from costscreen.app.steps.medium import MediumSwitch
 from costscreen.app.steps.step import Status, Step
 from costscreen.app.theme import set_role
 from costscreen.app.widgets import Card, Label, ShareBar, add_action, button, column, plain_tip, row
@@ -28,7 +31,8 @@ class DesignStep(Step):
         self.settings = SettingsPanel(session, self.run_scenarios)
         self.results = ResultsCard(session)
         self.footer = Footer(session, exporter)
-        right = column((self.results, 1), exporter.banner, self.footer)
+        self.header.notices.add(exporter.banner)
+        right = column((self.results, 1), self.footer)
         self.body.addLayout(row(self.settings, (right, 1), spacing=10), 1)
 
         self._run = add_action(self, "&Run", self.run, "Ctrl+R", "F5")
@@ -44,7 +48,10 @@ class DesignStep(Step):
             self.session.live.start()
 
     def run_scenarios(self) -> None:
-        self.session.edit_settings("Use the paper's scenarios", methods=paper_scenarios())
+        goal = replace(self.session.inputs.settings.goal, on_paper=False)
+        self.session.edit_settings(
+            "Use the paper's scenarios", methods=paper_scenarios(), goal=goal
+        )
         self.run()
 
     def status(self) -> Status:
@@ -116,29 +123,31 @@ class DesignStep(Step):
 
     def _show_banner(self) -> None:
         session, shown = self.session, self.session.study.current
+        warnings = session.chosen.words.warnings if session.chosen else ()
+
+        def warn(text: str, *actions: tuple[str, Callable[[], object]]) -> None:
+            self.banner.say(" ".join([text, *warnings]).strip(), "warning", *actions)
+
         if session.live.busy:
             self.banner.clear()
         elif error := session.live.error or session.cohort_error:
-            self.banner.say(error, "error", *self.fix_buttons())
+            self.banner.say(" ".join([error, *warnings]), "error", *self.fix_buttons())
         elif shown is not None and session.stale:
             back = ("Go back to that run's choices", lambda: session.edit("Go back", shown.inputs))
-            self.banner.say(
+            warn(
                 "These curves are out of date: the records, outcome, costs or settings have "
                 "changed since. Run again to bring them up to date.",
-                "warning",
                 *([back] if session.study.stale else []),
             )
         elif shown is not None and session.records_error:
             usable = "You can still view, compare and export these results."
-            self.banner.say(
-                f"{session.records_error} {usable}",
-                "warning",
-                ("Find the file…", session.source_wanted.emit),
+            warn(
+                f"{session.records_error} {usable}", ("Find the file…", session.source_wanted.emit)
             )
         elif shown is not None and not shown.run.complete:
-            self.banner.say("This run was cut short. Only the methods that had finished are shown.")
-        else:
-            self.banner.clear()
+            warn("This run was cut short. Only the methods that had finished are shown.")
+        elif not session.choosing:
+            warn("")
 
 
 class Footer(Card):
@@ -149,16 +158,18 @@ class Footer(Card):
         self._session = session
         self.heading = Label(role="heading", wrap=True)
         self.detail = Label(wrap=True)
-        self.shortfall = Label(role="warning", wrap=True)
+        self.medium = MediumSwitch(session)
         self.bar = ShareBar("Progress of the run")
         self.automatic = button("Choose for me", self._unpick, "link")
         self.see = button("See the test", lambda: session.step_wanted.emit("Test"))
-        self.export = button("Export…", exporter.workbook, "primary")
+        self.export = button("Export…", exporter.usual, "primary")
         words = column(self.heading, self.detail, spacing=2)
         self.body.setContentsMargins(14, 8, 12, 9)
         self.body.setSpacing(3)
-        self.body.addLayout(row((words, 1), self.automatic, self.see, self.export))
-        self.body.addWidget(self.shortfall)
+        # The buttons keep to the foot, so that they stay put when the words wrap.
+        buttons = column(None, row(self.automatic, self.see, self.export), spacing=0)
+        self.body.addLayout(row((words, 1), buttons))
+        self.body.addWidget(self.medium)
         self.body.addWidget(self.bar)
 
     def refresh(self) -> None:
@@ -166,6 +177,7 @@ class Footer(Card):
         running, shown = session.live.busy, session.study.current
         self.setVisible(running or shown is not None)
         self.bar.setVisible(running)
+        self.medium.setVisible(not running)
         self.automatic.setVisible(not running and bool(shown and shown.picked))
         for each in (self.see, self.export):
             each.setVisible(not running)
@@ -182,12 +194,10 @@ class Footer(Card):
         self.heading.setText(f"Running: {working_on}" if working_on else "Running")
         left = time_left(snapshot.seconds_left if snapshot else None)
         self.detail.setText(f"{left} Cancel keeps the methods that have finished.")
-        self.shortfall.hide()
 
     def _show_choice(self) -> None:
         chosen = self._session.chosen
-        self.shortfall.setText(" ".join(chosen.words.warnings) if chosen else "")
-        self.shortfall.setVisible(bool(self.shortfall.text()))
+        self.medium.refresh()
         if chosen is None:
             self.heading.setText("No test is chosen")
             self.detail.setText(

@@ -107,7 +107,8 @@ class ResultsCard(Card):
         if (snapshot := session.live.snapshot) is not None:
             series = series_of(snapshot.curves, snapshot.provisional)
         elif not session.live.busy and (shown := session.study.current) is not None:
-            series = series_of(shown.run.curves, pickable=True)
+            picked = shown.picked.curve if shown.picked else ""
+            series = series_of(shown.run.curves, pickable=True, picked=picked)
             self._unit = shown.inputs.question.costs.unit
         for name, run in self.runs.compared if series else ():
             series += series_of(run.curves, compared=name)

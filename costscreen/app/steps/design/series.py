@@ -19,6 +19,7 @@ Kind = Literal["main", "original", "reference", "compared", "provisional"]
 # Past this share of all that there is to gain, a curve has little left to show.
 _MOST_OF_THE_GAIN = 0.9
 _ONE_OUTLIER_IN = 40
+_STAR = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,8 @@ class PlotSeries:
     points: tuple[Point, ...] = ()
     # Set where a click may pick from it.
     curve: Curve | None = None
+    # Cards are drawn boldest.
+    of_cards: bool = False
 
 
 _arrays: WeakKeyDictionary[Curve, tuple[Floats, Floats, tuple[Point, ...]]] = WeakKeyDictionary()
@@ -46,16 +49,24 @@ def series_of(
     provisional: Sequence[Provisional] = (),
     pickable: bool = False,
     compared: str = "",
+    picked: str = "",
 ) -> list[PlotSeries]:
-    """Methods first, then yardsticks. `compared` names another run, whose methods alone show."""
+    """Methods first, then yardsticks. `compared` names another run, whose methods alone show.
+
+    Of the edited cards, only the one that is `picked` shows.
+    """
+    curves = [curve for curve in curves if not curve.edited or curve.name == picked]
     roots = {curve.name: curve.name for curve in curves}
     for curve in curves:
-        roots[curve.name] = roots[curve.source or curve.name]
+        roots[curve.name] = roots[
+            curve.edited.curve if curve.edited else curve.source or curve.name
+        ]
     looks = _looks([*roots.values(), *(each.name for each in provisional)])
     sources = {curve.source for curve in curves}
     series = []
     for curve in curves:
-        kind: Kind = "main" if curve.candidate else "reference" if curve.reference else "original"
+        main = curve.candidate or curve.edited
+        kind: Kind = "main" if main else "reference" if curve.reference else "original"
         if compared and kind != "main":
             continue
         label = _label(curve.name, curve.title)
@@ -63,9 +74,9 @@ def series_of(
             label, kind = f"{compared}: {label}", "compared"
         usable = pickable and (curve.exportable or curve.name in sources)
         colour, marker = looks[roots[curve.name]]
-        series.append(
-            PlotSeries(label, kind, colour, marker, *_arrays_of(curve), curve if usable else None)
-        )
+        look = (label, kind, colour, _STAR if curve.edited else marker)
+        bold = kind == "main" and curve.of_cards
+        series.append(PlotSeries(*look, *_arrays_of(curve), curve if usable else None, bold))
     series += [_provisional(each, *looks[each.name]) for each in provisional]
     return sorted(series, key=lambda each: each.kind == "reference")
 

@@ -1,4 +1,4 @@
-"""The goal, the methods and how they are validated."""
+"""Three questions, and under "Advanced" the rest of the goal, the methods and their validation."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -7,6 +7,7 @@ from typing import Any, get_args, get_type_hints
 from PySide6.QtWidgets import QLayout, QWidget
 
 from costscreen.app.session import Session
+from costscreen.app.steps.design.goal_questions import GoalQuestions
 from costscreen.app.widgets import (
     Card,
     Field,
@@ -27,12 +28,14 @@ from costscreen.methods.registry import DEFAULT_REFERENCES, METHODS
 from costscreen.validation.settings import (
     DISTILLED_FORMS,
     EFFORTS,
+    MOST_CARD_ITEMS,
     MOST_FOLDS,
     Goal,
     MethodChoice,
     Settings,
 )
 
+_USUAL_TARGET = Goal().target
 _GOAL_FIELDS = {field.name for field in fields(Goal)}
 
 
@@ -40,28 +43,32 @@ class SettingsPanel(Card):
     def __init__(self, session: Session, run_scenarios: Callable[[], None]) -> None:
         super().__init__()
         self._session = session
-        # By their names in Goal and Settings.
+        # The advanced ones, by their names in Goal and Settings.
         self.fields: dict[str, Field] = {}
         self.methods = {
             name: MethodRow(session, method)
             for name, method in METHODS.items()
             if name not in DEFAULT_REFERENCES
         }
-        self._cost_heading = Label(role="muted", wrap=True)
+        self.questions = GoalQuestions(session, self._set_goal)
+        self.advanced = button("", self.refresh, "link")
+        self.advanced.setCheckable(True)
         self.scenarios = button("Run the paper's 12 scenarios", run_scenarios, "link")
         self.scenarios.setToolTip("Three classifiers, each with four sets of free features.")
         self.usual = button("Back to the usual methods", self._usual_methods, "link")
         rows = [row for name, row in self.methods.items() if not METHODS[name].reference]
         yardsticks = [row for row in self.methods.values() if row not in rows]
-        content = column(
-            _section("Goal", self._goal_form(), self._cost_heading),
+        advanced = column(
+            _section("Goal", self._goal_form()),
             _section("Methods", column(*rows, self.scenarios, self.usual, spacing=1)),
             _section("Form of the test", self._test_form()),
             _section("Validation", self._validation_form()),
             _section("Yardsticks", self._yardstick_form(), column(*yardsticks, spacing=1)),
-            None,
             spacing=14,
         )
+        self._advanced = QWidget()
+        self._advanced.setLayout(advanced)
+        content = column(self.questions, self.advanced, self._advanced, None, spacing=14)
         content.setContentsMargins(12, 8, 8, 8)
         self._area = scrolling(content)
         self.body.setContentsMargins(2, 2, 2, 2)
@@ -71,19 +78,21 @@ class SettingsPanel(Card):
     def refresh(self) -> None:
         inputs = self._session.inputs
         settings = inputs.settings
+        self.questions.refresh()
+        opened, goal = self.advanced.isChecked(), settings.goal
+        self.advanced.setText("▾ Advanced" if opened else "▸ Advanced")
+        self._advanced.setVisible(opened)
         for name, field in self.fields.items():
-            field.put(getattr(settings.goal if name in _GOAL_FIELDS else settings, name))
+            value = getattr(goal if name in _GOAL_FIELDS else settings, name)
+            unstated = name == "target" and not goal.target_stated and value == _USUAL_TARGET
+            field.put(None if unstated else value)  # type: ignore[arg-type]
         for method in self.methods.values():
             method.refresh()
-        self.fields["target"].setEnabled(settings.goal.budget is None)
+        self.fields["target"].setEnabled(goal.budget is None or goal.target_stated)
         self.fields["hold_out_facilities"].setEnabled(
             bool(inputs.question.facility_column) or settings.hold_out_facilities
         )
         self.usual.setVisible(any(choice.variant for choice in settings.methods))
-        rule = "The cheapest test that reaches the target wins."
-        if settings.goal.budget is not None:
-            rule = "The best test within the budget wins."
-        self._cost_heading.setText(f"{rule} Costs are in {inputs.question.costs.unit}.")
 
     def commit(self) -> bool:
         """Take in what is still being typed. If it will not do, go to it and return False."""
@@ -100,21 +109,9 @@ class SettingsPanel(Card):
             (
                 "target",
                 "Target accuracy",
-                NumberField(0.01, 1, share=True),
-                "The balanced accuracy that is good enough. A budget takes its place.",
-            ),
-            (
-                "budget",
-                "Budget a person",
-                NumberField(if_blank="None"),
-                "The most that the test may cost on average.",
-            ),
-            (
-                "min_sensitivity",
-                "Min. sensitivity",
-                NumberField(0.01, 1, share=True, if_blank="None"),
-                "The share of positive people that the test must find in new people. It moves "
-                "every cut-off, so it needs a new run.",
+                NumberField(0.01, 1, share=True, if_blank=f"{100 * _USUAL_TARGET:g}"),
+                "The balanced accuracy that is good enough. A budget takes its place. Once you "
+                "type one, a card that falls short gives way to a test that reaches it.",
             ),
             (
                 "cap",
@@ -133,10 +130,16 @@ class SettingsPanel(Card):
     def _test_form(self) -> FormLayout:
         return self._form(
             (
+                "max_items",
+                "Most items",
+                NumberField(1, MOST_CARD_ITEMS, whole=True),
+                "The most items on a card, free ones included.",
+            ),
+            (
                 "score_cards",
-                "Whole-number score card",
-                TickField("Whole-number score card"),
-                "Round each test to points that can be added up on paper, and validate it so.",
+                "A card from every method",
+                TickField("A card from every method"),
+                "Also make a card from each method's items, and choose among the cards.",
             ),
             (
                 "distil_to",
@@ -180,7 +183,7 @@ class SettingsPanel(Card):
         return self._form(("references", caption, TickField(caption), f"Drawn in grey: {titles}."))
 
     def _form(self, *rows: tuple[str, str, Field, str]) -> FormLayout:
-        form = FormLayout(self.fontMetrics().horizontalAdvance("Budget a person") + 10)
+        form = FormLayout(self.fontMetrics().horizontalAdvance("Cost of a referral") + 10)
         for name, label, field, explanation in rows:
             self.fields[name] = field
             field.edited.connect(
@@ -189,19 +192,28 @@ class SettingsPanel(Card):
             form.add(label, field, explanation)
         return form
 
-    def _set(self, name: str, label: str, value: object) -> None:
-        session, study = self._session, self._session.study
-        settings, change = study.inputs.settings, {name: value}
-        if name in _GOAL_FIELDS:
-            change = {"goal": replace(settings.goal, **change)}  # type: ignore[arg-type]
-        if name in ("budget", "target") and study.current:
+    def _set(self, name: str, caption: str, value: object) -> None:
+        label = f"Change “{caption}”"
+        if name == "target":
+            self._set_goal(label, target=value or _USUAL_TARGET, target_stated=value is not None)
+        elif name in _GOAL_FIELDS:
+            self._set_goal(label, **{name: value})
+        else:
+            self._session.edit_settings(label, **{name: value})
+
+    def _set_goal(self, label: str, **changes: Any) -> None:
+        study = self._session.study
+        if study.current and changes.keys() & {"budget", "target"}:
             # A new goal asks for a new choice.
             study = study.with_pick(None)
-        inputs = replace(study.inputs, settings=replace(settings, **change))  # type: ignore[arg-type]
-        session.edit(f"Change “{label}”", replace(study, inputs=inputs))
+        settings = study.inputs.settings
+        settings = replace(settings, goal=replace(settings.goal, **changes))
+        self._session.edit(label, replace(study, inputs=replace(study.inputs, settings=settings)))
 
     def _usual_methods(self) -> None:
-        self._session.edit_settings("Change the methods", methods=Settings().methods)
+        usual, goal = Settings(), self._session.inputs.settings.goal
+        goal = replace(goal, on_paper=usual.goal.on_paper)
+        self._session.edit_settings("Change the methods", methods=usual.methods, goal=goal)
 
 
 class MethodRow(QWidget):

@@ -2,7 +2,7 @@
 
 import html
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -21,6 +21,7 @@ from costscreen.app.widgets.plot import Plot
 from costscreen.cohort.cohort import Cohort
 from costscreen.common.progress import Progress
 from costscreen.common.types import Floats, Ints
+from costscreen.records.column import labelled
 from costscreen.screens import ScreeningTest
 from costscreen.validation.acquisition import (
     AcquisitionOrder,
@@ -93,6 +94,10 @@ class AcquisitionPanel(Panel):
         cohort, choice = self.session.cohort, self._chosen.choice
         original = choice.original if self.which.currentIndex() else None
         test = original[1].test if original else choice.test
+        if cohort is not None:
+            # A label may have been changed since the run.
+            labels = ((each.name, each.label) for each in cohort.features)
+            test = replace(test, features=labelled(test.features, labels))
         if cohort is not None and set(test.features) <= set(cohort.features):
             cohort = cohort.as_seen_by(test.features)
         if cohort is None or (cohort.features, cohort.target) != (test.features, test.target):

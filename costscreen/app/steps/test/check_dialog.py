@@ -27,7 +27,10 @@ from costscreen.common.doubts import OpenQuestions
 from costscreen.common.errors import InputError
 from costscreen.common.progress import Progress, ProgressOnly
 from costscreen.records.plan import ImportPlan, Source
+from costscreen.study.edits.kept_tests import with_check
+from costscreen.validation.choice import CheckRecord
 
+_NOTED = "The study now keeps this test, with this check."
 _AS_DESIGNED, _NO_OUTCOME = "As when the test was designed", "None: check cost and drift only"
 _PURPOSE = "Give a test next year's records, or another home's, and see whether it still holds."
 
@@ -42,6 +45,8 @@ class CheckDialog(QDialog):
         size_window(self, 980, 660)
         chosen = session.chosen
         self._saved = SavedScreen(chosen.choice.test, chosen.evidence) if chosen else None
+        # The study's test, for as long as that is the one being checked.
+        self._session, self._chosen = session, chosen
         self._read: _Read | None = None
         self._inputs = session.study.source_paths
         self.checked: Checked | None = None
@@ -91,7 +96,7 @@ class CheckDialog(QDialog):
             )
 
     def _take_test(self, saved: SavedScreen | None) -> None:
-        self._saved = saved
+        self._saved, self._chosen = saved, None
         self.questions.forget()
         self._check()
 
@@ -140,7 +145,26 @@ class CheckDialog(QDialog):
         self.save.setEnabled(checked is not None)
         self.view.show_sections(checked.sections if checked else ())
         if checked:
-            self.banner.say(" ".join([*checked.warnings, *checked.notes[:5]]), "warning")
+            doubts = [*checked.warnings, *checked.notes[:5]]
+            noted = [_NOTED] if self._record(checked) else []
+            self.banner.say(" ".join([*doubts, *noted]), "warning" if doubts else "good")
+
+    def _record(self, checked: Checked) -> bool:
+        """Only new records with an outcome can stand as the chosen test's check."""
+        chosen, now, study = self._chosen, self._session.chosen, self._session.study
+        if not (chosen and now and now.choice.point is chosen.choice.point and self._read):
+            return False
+        # A design on joined files has a fingerprint of its own, so each file counts too.
+        own = {chosen.run.data.fingerprint}
+        plan = study.runs[study.shown].inputs.plan
+        if plan and len(plan.sources) > 1:
+            own |= {each.fingerprint for each in study.sources}
+            own |= {each.fingerprint for each in self._session.tables}
+        if checked.figures is None or checked.fingerprint in own:
+            return False
+        record = CheckRecord(self._read[0].name, checked.figures.table)
+        self._session.edit("Note a check", with_check(study, now.choice, record), merge=True)
+        return True
 
     def _save(self) -> None:
         checked, kinds = self.checked, "PDF report (*.pdf);;Excel workbook (*.xlsx)"

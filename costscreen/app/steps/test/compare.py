@@ -1,4 +1,4 @@
-"""The Compare tab: any two tests, from one run or from two."""
+"""The Compare tab: the kept tests, and any two tests from one run or from two."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from costscreen.app.jobs import Runner
 from costscreen.app.session import Session
 from costscreen.app.steps.design.runs import run_choices
 from costscreen.app.steps.step import Panel
+from costscreen.app.steps.test.kept import KeptTests
 from costscreen.app.steps.test.sections import SectionsView
 from costscreen.app.widgets import Banner, Label, Picker, column, numbered, row
 from costscreen.common.errors import InputError
@@ -33,9 +34,11 @@ class ComparePanel(Panel):
             _Side(name, session, self._compare) for name in ("First", "Second")
         )
         self.view, self.banner = SectionsView(), Banner()
-        self.setLayout(column(self.first, self.second, self.banner, (self.view, 1)))
+        self.kept = KeptTests(session)
+        self.setLayout(column(self.kept, self.first, self.second, self.banner, (self.view, 1)))
 
     def fill(self, chosen: Chosen) -> None:
+        self.kept.refresh()
         runs = [each.run for each in self.session.study.runs]
         others = [run for run in runs if run is not chosen.run]
         self.first.put(chosen.run)
