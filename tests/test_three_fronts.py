@@ -21,6 +21,7 @@ from costscreen.records import ImportPlan, Join, RowFilter, Source
 from tests.app.analyst import Analyst
 from tests.app.conftest import (  # noqa: F401
     answers,
+    garbage_stays_on_the_windows_thread,
     like_the_product,
     session,
     show_step,

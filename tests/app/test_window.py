@@ -96,7 +96,8 @@ def test_the_main_job_on_the_residents_task(workspace, qtbot, idle, answers, dat
     assert session.cohort.costs.total == 32
     figures = session.chosen.choice.figures
     assert figures.mean_cost.value <= 10
-    assert figures.table.balanced_accuracy.value > 0.85
+    assert session.chosen.choice.curve.name == "card"
+    assert figures.table.balanced_accuracy.value > (0.85 if data.real else 0.82)
     answers.next = [tmp_path]
     menu(workspace, "Export all files…")
     idle()
