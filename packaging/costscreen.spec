@@ -21,7 +21,7 @@ UNUSED_MODULES = [
     # Tools for developers, which the libraries import if they find them.
     *("_pytest", "hypothesis", "mypy", "odf", "pygments", "pytest", "rich", "statsmodels"),
     "tkinter",
-    # readline is GPL. Without QtNetwork, Qt has no means to reach a network.
+    # readline is GPL. Without QtNetwork, Qt reaches nothing but the system's print service.
     *("readline", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtSql", "pyarrow.flight"),
 ]
 UNUSED_FILES = re.compile(

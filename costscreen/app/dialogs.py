@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
@@ -90,15 +91,20 @@ def folder_to_fill(parent: QWidget, title: str) -> Path | None:
     return _remember(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
 
 
-def set_up_printer(parent: QWidget, printer: QPrinter) -> bool:
-    """Whether to go on and print."""
+def printer_to_use(parent: QWidget, name: str, paper: QPageSize) -> QPrinter | None:
+    """The only place that makes a QPrinter, since making one asks the system's print service."""
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setDocName(name)
+    printer.setPageSize(paper)
     dialog = QPrintDialog(printer, parent)
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     # It could write over any file. "Save form…" checks first.
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintToFile, False)
     wanted = bool(dialog.exec())
     dialog.deleteLater()
-    return wanted
+    # The pages have margins of their own.
+    printer.setFullPage(True)
+    return printer if wanted else None
 
 
 def _last_folder() -> Path:

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPagedPaintDevice,
+    QPageSize,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from costscreen.app.theme import colours
@@ -25,6 +32,10 @@ class PagePicture:
     image: QImage
     # In 72nds of an inch.
     size: QSizeF
+
+    @property
+    def paper(self) -> QPageSize:
+        return QPageSize(self.size, QPageSize.Unit.Point)
 
 
 def draw_pages(pdf: bytes, pixels_across: int | None, progress: Progress) -> list[PagePicture]:
@@ -49,19 +60,12 @@ def draw_pages(pdf: bytes, pixels_across: int | None, progress: Progress) -> lis
     return pictures
 
 
-def printer_for(page: PagePicture) -> QPrinter:
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setPageSize(QPageSize(page.size, QPageSize.Unit.Point))
-    return printer
-
-
-def print_pages(pages: Sequence[PagePicture], printer: QPrinter) -> None:
-    """At true size, from the paper's corner: the pages have margins of their own."""
-    printer.setFullPage(True)
+def print_pages(pages: Sequence[PagePicture], printer: QPagedPaintDevice) -> None:
+    """At true size, on a printer that is set to draw from the paper's corner."""
     painter = QPainter()
     if not painter.begin(printer):
         raise InputError("The printer could not be started. Save the form, and print the file.")
-    dots = printer.resolution() / _PDF_UNITS_AN_INCH
+    dots = printer.logicalDpiX() / _PDF_UNITS_AN_INCH
     for at, page in enumerate(pages):
         if at:
             printer.newPage()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QSettings
 from costscreen.api import export_choice
 from costscreen.app.jobs import jobs_running, stop_all_jobs
 from costscreen.app.launch import Application
-from costscreen.app.pdf_pages import PagesView, print_pages, printer_for
+from costscreen.app.pdf_pages import PagesView
 
 _MOST_SECONDS = 900
 
@@ -55,9 +55,6 @@ def try_the_window(folder: Path) -> str:
         settle()
         if not form.pages:
             raise RuntimeError("the form cannot be drawn")
-        printer = printer_for(form.pages[0])
-        printer.setOutputFileName(str(folder / "printed.pdf"))
-        print_pages(form.pages, printer)
         workspace.show_help()
         settle()
         if workspace.help is None or not workspace.help.text.toPlainText():

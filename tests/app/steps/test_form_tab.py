@@ -9,7 +9,8 @@ import numpy as np
 import pypdfium2
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMarginsF, Qt
+from PySide6.QtGui import QPdfWriter
 
 from costscreen import api
 from costscreen.app import dialogs
@@ -80,11 +81,13 @@ def test_the_page_on_show_is_the_form_that_is_saved(form, analyst, tmp_path):
 
 @pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("Letter", (612, 792))])
 def test_it_prints_at_true_size(form, analyst, monkeypatch, tmp_path, paper, size):
-    def to_a_file(parent, printer):
-        printer.setOutputFileName(str(tmp_path / "printed.pdf"))
-        return True
+    def to_a_file(parent, name, paper):
+        printer = QPdfWriter(str(tmp_path / "printed.pdf"))
+        printer.setPageSize(paper)
+        printer.setPageMargins(QMarginsF())
+        return printer
 
-    monkeypatch.setattr(dialogs, "set_up_printer", to_a_file)
+    monkeypatch.setattr(dialogs, "printer_to_use", to_a_file)
     analyst.pick(form.wording.paper, paper)
     analyst.click(form, "Print…")
     [page] = PdfReader(tmp_path / "printed.pdf").pages

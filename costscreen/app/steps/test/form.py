@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from costscreen.api import Chosen, export_form, form_bytes, form_warning
 from costscreen.app import dialogs
 from costscreen.app.jobs import Follower, Runner
-from costscreen.app.pdf_pages import PagePicture, PagesView, draw_pages, print_pages, printer_for
+from costscreen.app.pdf_pages import PagePicture, PagesView, draw_pages, print_pages
 from costscreen.app.session import Session
 from costscreen.app.steps.step import Panel
 from costscreen.app.steps.test.card_items import CardItems
@@ -96,9 +96,7 @@ class FormPanel(Panel):
             return
 
         def send(pages: list[PagePicture]) -> None:
-            printer = printer_for(pages[0])
-            printer.setDocName(chosen.words.title)
-            if dialogs.set_up_printer(self, printer):
+            if printer := dialogs.printer_to_use(self, chosen.words.title, pages[0].paper):
                 try:
                     print_pages(pages, printer)
                 except InputError as error:
