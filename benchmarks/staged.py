@@ -40,18 +40,17 @@ def mean_accuracy(cohort, method, costs, options=None, **settings):
 def accuracy_rows():
     for task, costs in COSTS.items():
         cohort = load_task(task)
-        staged, card = mean_accuracy(cohort, "staged", costs, score_cards=True)
+        (staged,) = mean_accuracy(cohort, "staged", costs)
         grid = np.linspace(0, cohort.costs.total, 4000)
         fixed = np.max([mean_accuracy(cohort, m, grid)[0] for m in ("greedy", "genetic")], axis=0)
         for position, cost in enumerate(costs):
             matching = grid[fixed >= staged[position]]
             rival = f"{matching[0]:.1f} ({matching[0] / cost:.1f}x)" if len(matching) else "none"
             dime = TUNED_DIME.get(task, {}).get(cost)
-            ours = (f"{each[position]:.3f}" for each in (staged, card))
             yield (
                 task,
                 cost,
-                *ours,
+                f"{staged[position]:.3f}",
                 f"{dime:.3f}" if dime else "",
                 f"{np.interp(cost, grid, fixed):.3f}",
                 rival,
@@ -63,7 +62,6 @@ def accuracy():
         "task",
         "mean cost",
         "staged",
-        "as a score card",
         "tuned DIME",
         "best fixed list",
         "an equal fixed list costs",
@@ -75,12 +73,12 @@ def areas():
     def row(task):
         cohort = load_task(task)
         grid = np.linspace(0, cohort.costs.total, 1000)
-        found = mean_accuracy(cohort, "staged", grid, score_cards=True).mean(axis=1).tolist()
+        found = mean_accuracy(cohort, "staged", grid).mean(axis=1).tolist()
         for classifier in ("logistic", "svm", "tree"):
             found.append(mean_accuracy(cohort, "genetic", grid, {"classifier": classifier}).mean())
         return task, *(f"{area:.3f}" for area in found)
 
-    headings = ["task", "staged", "as a score card", "genetic, logistic", "SVM", "tree"]
+    headings = ["task", "staged", "genetic, logistic", "SVM", "tree"]
     print_table(headings, map(row, ("cleveland", "thyroid")))
 
 
@@ -94,12 +92,10 @@ def variant_rows(costs):
         ("staged, 2 rounds", cohort, "staged", {"rounds": 2}),
         ("staged, 3 to open the notes", charged, "staged", {}),
         ("genetic, 3 to open the notes", charged, "genetic", {}),
+        ("genetic", cohort, "genetic", {}),
     ]
     for name, people, method, options in variants:
         yield name, *(f"{each:.3f}" for each in mean_accuracy(people, method, costs, options)[0])
-    exact, card = mean_accuracy(cohort, "genetic", costs, score_cards=True)
-    yield "genetic", *(f"{each:.3f}" for each in exact)
-    yield "genetic, as a score card", *(f"{each:.3f}" for each in card)
 
 
 def variants():

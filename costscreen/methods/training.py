@@ -8,17 +8,17 @@ from costscreen.models.encoding import Encoding
 from costscreen.stats.logit import expit
 
 
-def graded_outcome(cohort: Cohort) -> Floats:
+def graded_outcome(cohort: Cohort, widen: float = 1.0) -> Floats:
     """The outcome from 0 to 1. For an index it is graded near the cut-off.
 
     How far someone is from the cut-off says more than which side they are on, which steadies a
-    fit on a small cohort.
+    fit on a small cohort. `widen` multiplies the width of the graded part.
     """
     if cohort.surplus is None:
         return cohort.positive.astype(float)
     margin = cohort.surplus.sum(axis=1)
     # The edge's width in standard deviations: more people can bear a sharper one.
-    softness = np.clip(14 / np.sqrt(cohort.people), 0.15, 0.8)
+    softness = widen * np.clip(14 / np.sqrt(cohort.people), 0.15, 0.8)
     return expit(margin / (softness * np.sqrt(np.cov(margin, aweights=cohort.weights, ddof=0))))
 
 

@@ -30,8 +30,10 @@ class ForwardSelection:
         target: Floats,
         weights: Floats,
         alike: Floats | None = None,
+        spread: float = _ALIKE_SPREAD,
     ) -> None:
         self._alike = np.zeros(len(matrix)) if alike is None else alike
+        self._spread = spread
         self._encoding, self._matrix, self._target = encoding, matrix, target
         self._owner = np.append(-1, encoding.owner)
         self._penalty = ridge(len(matrix))
@@ -97,7 +99,7 @@ class ForwardSelection:
             sign, information = self._alike[shared], self._left.diagonal()[shared]
             own = sign * gradient[shared] / information
             mean = np.average(own, weights=information)
-            spread = (_ALIKE_SPREAD * mean) ** 2 + 1e-12
+            spread = (self._spread * mean) ** 2 + 1e-12
             trust = spread / (spread + self._noise / information)
             gradient[shared] = sign * information * (mean + trust * (own - mean))
         return gradient, shared

@@ -25,6 +25,7 @@ from costscreen.screens.staged_score.stages import Stage
 from costscreen.screens.wording import (
     ADDING_RULE,
     STOPPING_RULE,
+    Result,
     answers_offered,
     plain_heading,
     unknown_word,
@@ -130,7 +131,7 @@ class ScoreCard(PrintableScreen):
     def rounds(self, test: ScreeningTest) -> tuple[Round, ...]:
         last = self.stop_lines[-1]
         return tuple(
-            Round(name, stage.items, _gate(line).words(test.target, line is last))
+            Round(name, stage.items, self._gate(line).words(test.target, line is last))
             for name, stage, line in zip(
                 self._staged.round_names, self._staged.stages, self.stop_lines, strict=True
             )
@@ -165,7 +166,7 @@ class ScoreCard(PrintableScreen):
 
         lines, starts = self.stop_lines, [0, *(line.after for line in self.stop_lines)]
         rounds = (
-            ScoredRound(name, tuple(map(scored, self.rows[start : line.after])), _gate(line))
+            ScoredRound(name, tuple(map(scored, self.rows[start : line.after])), self._gate(line))
             for name, start, line in zip(self._staged.round_names, starts, lines, strict=False)
         )
         instructions = (
@@ -206,6 +207,12 @@ class ScoreCard(PrintableScreen):
     def shap_values(self, test: ScreeningTest, values: Floats, weights: Floats) -> ShapValues:
         return self._staged.shap_values(test, values, weights)
 
+    def _gate(self, line: StopLine) -> Gate:
+        cut = (line.clear_at or 0) + 1 if line.refer_at is None else line.refer_at
+        highest = sum(max(*row.points, row.if_unknown, row.if_blank_answer) for row in self.rows)
+        one_sided = not self.stops_on_score and not 0 < cut <= highest
+        return Gate(line.clear_at, line.refer_at, cut, Result(cut <= 0) if one_sided else None)
+
     @cached_property
     def _staged(self) -> StagedScore:
         """The same test as a staged score, which does the arithmetic. Its score is the total."""
@@ -223,11 +230,6 @@ class ScoreCard(PrintableScreen):
                 Stage(items, 0.0, weights, line.calibration, line.clear_at, line.refer_at)
             )
         return StagedScore(tuple(term for _, term, _ in weighted), tuple(stages))
-
-
-def _gate(line: StopLine) -> Gate:
-    cut = (line.clear_at or 0) + 1 if line.refer_at is None else line.refer_at
-    return Gate(line.clear_at, line.refer_at, cut)
 
 
 def _boxes(row: CardItem, column: Column) -> Iterator[tuple[str, int]]:

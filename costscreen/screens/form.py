@@ -48,6 +48,8 @@ class Gate:
     above: float | None
     # Whoever stops here is positive at or above this.
     cut: float
+    # Where every possible total has the same result, no bound is printed.
+    only_result: Result | None = None
 
     @property
     def plain(self) -> bool:
@@ -58,6 +60,8 @@ class Gate:
 
     def stops(self, last: bool) -> list[tuple[str, Result]]:
         """On a card, whose totals start from 0: those that stop, and with what result."""
+        if self.only_result is not None:
+            return [("Any total", self.only_result)]
         below, above = (self.cut - 1, self.cut) if last else (self.below, self.above)
         stops = [] if above is None else [(f"{amount(above)} or more", Result.POSITIVE)]
         if below is not None and below >= 0:
@@ -76,6 +80,8 @@ class Gate:
         return f"Exactly {amount(low)}" if low == high else f"{amount(low)} to {amount(high)}"
 
     def words(self, target: Target, last: bool) -> str:
+        if self.only_result is not None:
+            return f"Any total: {result_words(target, self.only_result)}."
         positive, negative = (result_words(target, r) for r in (Result.POSITIVE, Result.NEGATIVE))
         decision = f"{amount(self.cut)} or more: {positive}. Less: {negative}."
         if last:

@@ -2,28 +2,13 @@
 
 from dataclasses import dataclass
 
-from costscreen.common.errors import InputError as InputError
 from costscreen.common.types import Flags
-from costscreen.common.types import Floats as Floats
-from costscreen.common.types import Ints as Ints
-from costscreen.methods.budgets import SLACK as SLACK
-from costscreen.methods.card.drafts import CardDraft as CardDraft
 from costscreen.methods.card.drafts import Drafter
 from costscreen.methods.card.plans import CardPlan, Planner
 from costscreen.methods.method import Method, Task
 from costscreen.methods.options import option
-from costscreen.methods.staged.sequence import collected_by as collected_by
-from costscreen.methods.training import graded_outcome as graded_outcome
-from costscreen.methods.training import search_rows as search_rows
-from costscreen.models.encoding import learn_encoding as learn_encoding
-from costscreen.models.solver import fit_linear as fit_linear
-from costscreen.models.solver import ridge as ridge
 from costscreen.screens import ScreeningTest
 from costscreen.screens.card import MOST_STOP_LINES
-from costscreen.screens.card import StopLine as StopLine
-from costscreen.stats.cutoffs import choose_cutoff as choose_cutoff
-from costscreen.stats.logit import expit as expit
-from costscreen.stats.logit import logit as logit
 
 
 @dataclass(frozen=True)

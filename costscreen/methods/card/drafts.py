@@ -8,6 +8,7 @@ import numpy as np
 from costscreen.common.types import Flags, Floats
 from costscreen.methods.budgets import SLACK
 from costscreen.methods.card.bands import items_by_top
+from costscreen.methods.card.stop_lines import running_totals
 from costscreen.methods.method import Task
 from costscreen.methods.training import deficit_directions, equal_deficits
 from costscreen.models.encoding import Encoding
@@ -21,12 +22,16 @@ CardDraft = tuple[CardItem, ...]
 
 # Room on the card is scarce, so each draft adds a rent to every price, as a share of a usual
 # price. A low rent fills the card with cheap items, and a high one with telling ones.
-_RENTS = (0.03, 0.1, 0.3, 1, 3)
+_RENTS = (0.03, 0.1, 0.2, 0.3, 0.5, 0.8, 1.3, 3)
 # With an index, every deficit's weight is drawn this firmly toward that of the others.
 _DEPARTURE_PENALTY = 30.0
 _PENALTY = 0.1
-# The shares of a draft after which its total should already be telling.
-_PARTS = (1 / 3, 2 / 3, 1)
+# A minimum sensitivity turns on who can be cleared, so bands and items are chosen for low risks.
+_WEIGHT_OF_A_MISS = 3
+# Few deficits fit on a card, so each also stands for those like it, and their worths differ widely.
+_DEFICIT_SPREAD = 0.4
+# A coarser scale is taken if it explains this share of what the best one does.
+_AS_GOOD = 0.9999
 
 
 class Drafter:
@@ -36,9 +41,11 @@ class Drafter:
         self, task: Task, values: Floats, target: Floats, weights: Floats, among: Flags | None
     ) -> None:
         cohort, self._task, count = task.cohort, task, len(task.cohort.features)
+        self._values = values
         self._among = np.ones(count, bool) if among is None else among
         # The ill and the well weigh the same, as in balanced accuracy. The cut is then at 0.
         ill, well = (side / np.average(side, weights=weights) for side in (target, 1 - target))
+        ill = ill * (_WEIGHT_OF_A_MISS if task.min_sensitivity else 1)
         self._target, self._weights = ill / (ill + well), weights * (ill + well) / 2
         # One column for each feature: its finest points, scaled to run from 0 to 1.
         terms = tuple(Term(feature, "ramp") for feature in range(count))
@@ -73,7 +80,9 @@ class Drafter:
         rented = replace(costs, prices=tuple(price + rent for price in costs.prices))
         cap = np.inf if task.cap is None else task.cap + SLACK
         matrix, target = self._matrix, self._target
-        selection = ForwardSelection(self._encoding, matrix, target, self._weights, self._alike)
+        selection = ForwardSelection(
+            self._encoding, matrix, target, self._weights, self._alike, _DEFICIT_SPREAD
+        )
         chosen, order = costs.required, list(costs.always)
         while len(order) < most:
             task.progress(0.0)
@@ -91,22 +100,32 @@ class Drafter:
         return order
 
     def _with_points(self, items: list[int]) -> CardDraft:
-        """People stop all down the page, so one set of weights is fitted to three totals."""
-        columns, size = 1 + np.array(items, np.int64), len(items)
+        """On the coarsest scale that tells about as much as any, since small points add easily."""
+        columns = 1 + np.array(items, np.int64)
         alike, matrix = self._alike[columns], self._matrix[columns]
-        stacked = np.hstack([matrix * (np.arange(size) < part * size)[:, None] for part in _PARTS])
         # The last row is the count of deficits, which gives them a shared weight.
         beta = fit_linear(
-            np.vstack([np.ones(stacked.shape[1]), stacked, alike @ stacked]),
-            np.tile(self._target, len(_PARTS)),
+            np.vstack([self._matrix[0], matrix, alike @ matrix]),
+            self._target,
             np.array([_PENALTY, *np.where(alike, _DEPARTURE_PENALTY, _PENALTY), _PENALTY]),
-            np.tile(self._weights, len(_PARTS)) / len(_PARTS),
+            self._weights,
         )
         exact = beta[1:-1] + alike * beta[-1]
-        tops = np.round(MOST_POINTS * exact / exact.max(initial=1e-9)).astype(int).tolist()
+        exact /= exact.max(initial=1e-9)
+        drafts = [self._rounded(items, top * exact) for top in range(1, MOST_POINTS + 1)]
+        told = np.array([self._explained(draft) for draft in drafts])
+        return drafts[int(np.argmax(told >= _AS_GOOD * told.max()))]
+
+    def _rounded(self, items: list[int], tops: Floats) -> CardDraft:
         always, draft = self._task.cohort.costs.always, []
-        for item, top in zip(items, tops, strict=True):
+        for item, top in zip(items, np.round(tops).astype(int).tolist(), strict=True):
             each = self._by_top[item].get(top, self._by_top[item][0])
             if item in always or any(each.points) or each.if_blank_answer:
                 draft.append(each)
         return tuple(draft)
+
+    def _explained(self, draft: CardDraft) -> float:
+        """How much of the target's variance the draft's total explains."""
+        total = running_totals(draft, self._values)[-1]
+        (spread, shared), _ = np.cov(total, self._target, aweights=self._weights, ddof=0)
+        return float(shared**2 / max(spread, 1e-12))

@@ -29,6 +29,8 @@ from costscreen.stats.logit import expit, logit
 
 _SEARCH_ROWS = 8000
 _PRICES = 31
+# With fewer, items are judged on more of an index's range than the part near its cut-off.
+_MANY_PEOPLE = 2000
 # With a minimum sensitivity, the cut-offs to try: log-odds from the one for the whole draft.
 _CUTOFF_STEPS = (0.3, 0.0, -0.3, -0.6, -0.9, -1.3, -1.8, -2.5)
 
@@ -71,23 +73,21 @@ class Planner:
         # In balanced accuracy for a unit of cost. At the added price, nobody is asked a paid item.
         prices = np.geomspace(0.3 / steps.min(), 0.003 / steps.sum(), _PRICES)
         charges = np.outer(costs - costs[first], np.append(1e6 * prices[0], prices))
-        # The draft's own risk is blended in, so that bounds do not chase what it could never know.
-        own = risk_curve(totals[-1], positive, weights).risk(totals[-1])
-        aim, risk = task.aim(cohort.cases), (own + self.target) / 2
-        cutoffs = np.array([shares @ risk])
+        # Rows count by the whole draft's risk, so bounds do not chase what it could never know.
+        risk = risk_curve(totals[-1], positive, weights).risk(totals[-1])
+        aim, cutoffs = task.aim(cohort.cases), np.array([shares @ risk])
         if aim is not None:
-            # A promise needs true risks, and a graded index is softer than those.
-            risk = own
             cutoffs = expit(
-                logit(choose_cutoff(own, positive, weights, aim)) + np.array(_CUTOFF_STEPS)
+                logit(choose_cutoff(risk, positive, weights, aim)) + np.array(_CUTOFF_STEPS)
             )
         ill, well, cases = (side / side.sum() for side in shares * [risk, 1 - risk, positive])
+        # Many lines can between them stop everyone short of the end. Fewer leave a way there.
+        rounds = range(1 if whole else self._rounds, self._rounds + 1)
         for cutoff in cutoffs:
             gains = shares * (risk - cutoff) / (2 * cutoff * (1 - cutoff))
-            # Many lines can between them stop everyone short of the end. Fewer leave a way there.
             found = (
                 best_lines(totals, held, shares, gains, charges, most, first, whole)
-                for most in range(1 if whole else self._rounds, self._rounds + 1)
+                for most in rounds
             )
             for padded in (each for by_price in found for each in np.unique(by_price, axis=0)):
                 lines = padded[padded[:, 0] >= 0]
@@ -129,7 +129,9 @@ def _smoothed_outcome(task: Task, rows: Ints) -> Floats:
     """The rows' graded index, or their risk given every feature: less luck than yes or no."""
     cohort = task.cohort
     if cohort.surplus is not None:
-        return graded_outcome(cohort)[rows]
+        # A promise turns on who can be cleared, which a wide edge blurs.
+        widen = 1 if task.min_sensitivity else max(1, _MANY_PEOPLE / cohort.people)
+        return graded_outcome(cohort, widen)[rows]
     taught, weights = search_rows(cohort, round(3 * _SEARCH_ROWS * task.effort), task.random())
     values, positive = cohort.values[taught], cohort.positive[taught]
     encoding = learn_encoding(cohort.features, values, positive, "curve", weights=weights)
