@@ -56,7 +56,7 @@ def scored_with_a_pen(test, person):
         for words, result in each.gate.stops(each is form.rounds[-1]):
             if words == "Any total":
                 return result, asked
-            bound = int(words.split()[0])
+            bound = int(re.search(r"\d+", words)[0])
             if total >= bound if words.endswith("more") else total <= bound:
                 return result, asked
     return Result.INCOMPLETE, asked

@@ -72,7 +72,7 @@ def planted(rows, seed):
     """The first item decides nearly everything, from 0 up."""
     rng = np.random.default_rng(seed)
     values = rng.normal(size=(rows, 5))
-    positive = 4 * values[:, 0] + values[:, 1] + values[:, 2] + rng.logistic(size=rows) > 0
+    positive = 6 * values[:, 0] + 2 * values[:, 1] + 2 * values[:, 2] + rng.logistic(size=rows) > 0
     return cohort_of(values, positive, [1] * 5)
 
 

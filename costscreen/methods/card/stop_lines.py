@@ -129,7 +129,9 @@ def best_lines(
                         # The lowest total that is referred, or else the highest that is cleared.
                         seen = np.flatnonzero(people[:size])
                         nearest = (
-                            seen[min(np.searchsorted(seen, cut), len(seen) - 1)] if len(seen) else 0
+                            seen[min(int(np.searchsorted(seen, cut)), len(seen) - 1)]
+                            if len(seen)
+                            else 0
                         )
                         down, up = max(cut - nearest, 0), max(nearest + 1 - cut, 0)
                         below = extra[nearest]
