@@ -46,7 +46,7 @@ def small_rows(budgets):
     for minimum in (None, 0.9):
         for method in (METHODS["card"], METHODS["staged"]):
             found = []
-            for seed in range(20):
+            for seed in range(60):
                 rows = np.random.default_rng(seed).permutation(len(cohort))
                 task = Task(cohort.take(rows[:600]), budgets, seed, min_sensitivity=minimum)
                 new = cohort.take(rows[600:])

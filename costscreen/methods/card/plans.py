@@ -29,6 +29,8 @@ from costscreen.stats.logit import expit, logit
 
 _SEARCH_ROWS = 8000
 _PRICES = 31
+# The best of many plans keeps a sensitivity partly by luck, so its margin is this share wider.
+_PICKING = 0.5
 # With fewer, items are judged on more of an index's range than the part near its cut-off.
 _MANY_PEOPLE = 2000
 # With a minimum sensitivity, the cut-offs to try: log-odds from the one for the whole draft.
@@ -77,6 +79,7 @@ class Planner:
         risk = risk_curve(totals[-1], positive, weights).risk(totals[-1])
         aim, cutoffs = task.aim(cohort.cases), np.array([shares @ risk])
         if aim is not None:
+            aim += min(_PICKING * (aim - (task.min_sensitivity or 0)), (1 - aim) / 2)
             cutoffs = expit(
                 logit(choose_cutoff(risk, positive, weights, aim)) + np.array(_CUTOFF_STEPS)
             )
