@@ -10,21 +10,20 @@ from costscreen.report.subject import Residents
 from costscreen.study.run_records import in_file_order, residents_of
 from costscreen.study.running import as_in_run
 from costscreen.study.study import Picked, Study, StudyRun
-from costscreen.validation.curve import Curve, Edited, Point, Truth
+from costscreen.validation.curve import Curve, Edited, Point
 from costscreen.validation.edited_cards import CardEditor
+from costscreen.validation.finished import Run
 
 
 class CardEditing:
-    """Keep one for a sitting: it remembers the folds' cards, and every edit that was tried.
-
-    An edit that was undone is put back among the run's curves with the next, so that it counts.
-    """
+    """Keep one for a sitting: it remembers the folds' cards, and every edit that was tried."""
 
     def __init__(self) -> None:
         self._key: object = None
         self._editor: CardEditor | None = None
         self._residents: Residents | None = None
-        self._tried: dict[Truth, list[Curve]] = {}
+        # By the first curve of their run.
+        self._tried: dict[Curve, list[Curve]] = {}
 
     def edit(
         self,
@@ -42,8 +41,7 @@ class CardEditing:
         if before := curve.edited:
             curve = next(each for each in run.curves if each.name == before.curve)
             point, edits = curve.at_budget(before.budget), (*before.edits, *edits)
-        tried = self._tried.setdefault(curve.truth, [])
-        tried += [each for each in run.curves if each.edited and each not in tried]
+        tried = self._tried_on(run)
         wanted = Edited(curve.name, point.budget, tuple(edits))
         if not (edited := next((each for each in tried if each.edited == wanted), None)):
             if self._key is not point:
@@ -52,9 +50,21 @@ class CardEditing:
             found = self._editor.validate(edits, len(tried) + 1, part_of(progress, 0.8, 1))
             edited = as_in_run(found, self._residents, curve.truth)
             tried.append(edited)
-        curves = (*(each for each in run.curves if not each.edited), *tried)
-        picked = Picked(edited.name, edited.points[0].budget)
-        return study.with_current(run=replace(run, curves=curves), picked=picked)
+        return self.with_all_tried(study).with_pick(Picked(edited.name, edited.points[0].budget))
+
+    def with_all_tried(self, study: Study) -> Study:
+        """An edit that was undone was still seen, so it counts in the correction for picking."""
+        if study.current is None:
+            return study
+        run = study.current.run
+        curves = (*(each for each in run.curves if not each.edited), *self._tried_on(run))
+        same = len(curves) == len(run.curves)
+        return study if same else study.with_current(run=replace(run, curves=curves))
+
+    def _tried_on(self, run: Run) -> list[Curve]:
+        tried = self._tried.setdefault(run.curves[0], []) if run.curves else []
+        tried += [each for each in run.curves if each.edited and each not in tried]
+        return tried
 
     def _prepare(
         self,

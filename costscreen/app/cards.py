@@ -63,6 +63,10 @@ class LiveCards(QObject):
         self._runner.start(work, finish, self._refuse)
         session.changed.emit()
 
+    def count_undone_edits(self) -> None:
+        history = self._session.history
+        history.amend(self._editing.with_all_tried(history.study))
+
     def ask_for(self, paper: bool) -> None:
         """Paper or computer. A study from before there were cards gains the method."""
         study = self._session.study

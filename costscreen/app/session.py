@@ -39,6 +39,10 @@ class Session(LiveStudy):
         self.evidence = LiveEvidence(self)
         self.cards = LiveCards(self)
 
+    def _follow(self) -> None:
+        self.cards.count_undone_edits()
+        super()._follow()
+
     def reset(self, study: Study) -> None:
         """Begin on another study, with nothing to undo."""
         self.live.cancel()

@@ -3,6 +3,8 @@
 import textwrap
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from costscreen.cohort import Cohort, Outcome
 from costscreen.common.phrases import amount, cost_words, percent
 from costscreen.common.sections import Section, Text, TextTable, note
@@ -17,7 +19,7 @@ from costscreen.report.sections.practice import counts_table
 from costscreen.screening.checking import NewResults
 from costscreen.screening.screen_file import SavedScreen
 from costscreen.screens import Result
-from costscreen.stats.differences import unpaired
+from costscreen.stats.differences import too_alike, unpaired
 from costscreen.stats.intervals import weighted_mean
 from costscreen.stats.metrics import Clustering
 from costscreen.validation import Figures
@@ -27,6 +29,12 @@ _SAME_RECORDS = (
     "These are the very records that the test was designed on, so these figures flatter it. "
     "Quote the held-out ones."
 )
+_SAME_PEOPLE = (
+    "These answers are more like the design's than new people's would be. If they are the same "
+    "residents, these figures flatter the test: quote the held-out ones."
+)
+# With fewer on either side, a check says less than the held-out figures that it would replace.
+_ENOUGH_TO_STAND = 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,8 @@ class Checked:
     inputs: tuple[str, ...] = ()
     # Of the records that were checked on.
     fingerprint: str = ""
+    # Why these figures cannot take the place of the held-out ones. Empty if they can.
+    cannot_stand: str = ""
 
     def __str__(self) -> str:
         lines = [self.title, *_wrapped(self.subtitle, *self.warnings)]
@@ -73,17 +83,30 @@ def describe_check(
         if (item := position.get(profile.feature)) is not None
         and profile.describes(test.features[item])
     ]
-    is_own = records.fingerprint == evidence.data.fingerprint
+    not_new = ""
+    if records.fingerprint == evidence.data.fingerprint:
+        not_new = _SAME_RECORDS
+    elif too_alike(np.array([shift.p_value for shift in shifts])):
+        not_new = _SAME_PEOPLE
     origin = f"Designed {evidence.finished[:10]} on {evidence.data.name}."
     return Checked(
         f"Check on {records.name}",
         f"{describe(test, evidence).kind} {origin}",
-        tuple(filter(None, (_SAME_RECORDS if is_own else "", drift_warning(shifts)))),
+        tuple(filter(None, (not_new, drift_warning(shifts)))),
         tried.notes,
         figures,
         (first, drift_section(shifts), *last),
         fingerprint=records.fingerprint,
+        cannot_stand="the people may not be new" if not_new else _too_little(figures),
     )
+
+
+def _too_little(figures: Figures | None) -> str:
+    if figures is None:
+        return "it has no outcome"
+    if min(figures.table.positives, figures.table.negatives) < _ENOUGH_TO_STAND:
+        return f"that takes {_ENOUGH_TO_STAND} people with the outcome and as many without"
+    return ""
 
 
 def _accuracy_section(

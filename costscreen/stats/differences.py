@@ -79,6 +79,13 @@ def same_distribution(first: Floats, second: Floats) -> float:
     return float(chdtrc(counts.shape[1] - 1, ((counts - expected) ** 2 / expected).sum()))
 
 
+def too_alike(p_values: Floats) -> bool:
+    """Whether tests of many differences all found far less than chance gives two samples."""
+    from scipy.special import chdtr, chdtri
+
+    return len(p_values) > 0 and bool(chdtr(len(p_values), chdtri(1, p_values).sum()) < 0.001)
+
+
 def corrected_t_test(differences: Floats, test_to_training: float) -> Difference:
     """Nadeau and Bengio's test of paired differences, (splits,).
 

@@ -211,6 +211,10 @@ class History:
         self._after.clear()
         self._study = study
 
+    def amend(self, study: Study) -> None:
+        """A change that is no step of its own, and leaves Redo as it is."""
+        self._study = study
+
     def undo(self) -> Study:
         return self._step(self._before, self._after)
 

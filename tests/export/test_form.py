@@ -215,7 +215,7 @@ def test_the_footer_quotes_the_corrected_figures_and_owns_up_to_edits(design):
 
 def test_warnings_are_for_the_analyst_alone():
     run, choice = choice_of(longest_test())
-    choice = replace(choice, goal=replace(choice.goal, target=0.999))
+    choice = replace(choice, goal=replace(choice.goal, target=0.999, target_stated=True))
     book = workbook_bytes(run, choice, ())
     assert "is unmet" in sheet_text(book, "Specification")
     assert "unmet" not in sheet_text(book, "Paper form") + pages_of(form_bytes(run, choice))[0]

@@ -116,3 +116,11 @@ def test_the_screen_file_summarises_only_its_items_and_survives_edits(
         profile["bands"][0]["cells"] = [99]
     (tmp_path / "screen.json").write_text(json.dumps(saved))
     assert "holds no summary" in check(residents(5))[1]
+
+
+def test_a_near_copy_of_the_design_records_is_noticed_and_new_people_are_not(
+    check, frame, residents
+):
+    doubt = "more like the design's than new people's would be"
+    assert doubt in check(frame.iloc[20:])[1]
+    assert not any(doubt in check(residents(seed))[1] for seed in range(5, 15))

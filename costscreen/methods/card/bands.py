@@ -67,12 +67,17 @@ def items_by_top(
 
 
 def _round_limits(answers: Floats, weights: Floats) -> Floats:
-    """The roundest number in each slice."""
-    edges = np.unique(answers)
+    """The roundest number in each slice or, where slices are narrow, the nearest round one."""
+    edges, least = np.unique(answers), 0.0
     if len(edges) > _SLICES:
         shares = np.linspace(0.01, 0.99, _SLICES + 1)
-        edges = np.unique(np.quantile(answers, shares, weights=weights, method="inverted_cdf"))
-    return np.array([_roundest(low, high) for low, high in pairwise(edges.tolist())])
+        edges = np.quantile(answers, shares, weights=weights, method="inverted_cdf")
+        least = (edges[-4] - edges[3]) / 4
+    spans = [
+        (min(low, (low + high - least) / 2), max(high, (low + high + least) / 2))
+        for low, high in pairwise(np.unique(edges).tolist())
+    ]
+    return np.unique([_roundest(*span) for span in spans])
 
 
 def _roundest(above: float, up_to: float) -> float:

@@ -173,6 +173,8 @@ def test_items_are_moved_and_dropped_and_undo_takes_it_back(step, items, analyst
     analyst.wait()
     assert session.chosen.choice.point is designed.point and MARK not in step.banner.text
     # Edits that were undone were still tried.
+    assert sum(bool(curve.edited) for curve in session.chosen.run.curves) == 4
+    assert session.history.redo_label
     analyst.click(items, "Drop")
     assert sum(bool(curve.edited) for curve in session.chosen.run.curves) == 5
 
@@ -231,7 +233,7 @@ def test_only_new_records_with_an_outcome_clear_the_mark(step, items, analyst, n
     session = step.session
     analyst.click(items, "Move down")
     copy = tmp_path / "copy.csv"
-    copy.write_bytes(Path(session.inputs.plan.source.path).read_bytes())
+    copy.write_text(Path(session.inputs.plan.source.path).read_text().rsplit("\n", 9)[0])
     analyst.click(step, "Check on new records…")
     dialog = analyst.dialog()
     analyst.click(dialog, "Choose records…", copy)

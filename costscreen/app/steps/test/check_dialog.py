@@ -146,25 +146,27 @@ class CheckDialog(QDialog):
         self.view.show_sections(checked.sections if checked else ())
         if checked:
             doubts = [*checked.warnings, *checked.notes[:5]]
-            noted = [_NOTED] if self._record(checked) else []
-            self.banner.say(" ".join([*doubts, *noted]), "warning" if doubts else "good")
+            words = " ".join([*doubts, self._record(checked)]).strip()
+            self.banner.say(words, "warning" if doubts else "good")
 
-    def _record(self, checked: Checked) -> bool:
-        """Only new records with an outcome can stand as the chosen test's check."""
+    def _record(self, checked: Checked) -> str:
+        """Keep it as the chosen test's check if it can stand as one, and say which."""
         chosen, now, study = self._chosen, self._session.chosen, self._session.study
         if not (chosen and now and now.choice.point is chosen.choice.point and self._read):
-            return False
+            return ""
         # A design on joined files has a fingerprint of its own, so each file counts too.
-        own = {chosen.run.data.fingerprint}
-        plan = study.runs[study.shown].inputs.plan
+        plan, own = study.runs[study.shown].inputs.plan, set()
         if plan and len(plan.sources) > 1:
             own |= {each.fingerprint for each in study.sources}
             own |= {each.fingerprint for each in self._session.tables}
-        if checked.figures is None or checked.fingerprint in own:
-            return False
+        why_not = (
+            "the design used this file" if checked.fingerprint in own else checked.cannot_stand
+        )
+        if why_not or checked.figures is None:
+            return f"The study does not keep this check: {why_not}."
         record = CheckRecord(self._read[0].name, checked.figures.table)
         self._session.edit("Note a check", with_check(study, now.choice, record), merge=True)
-        return True
+        return _NOTED
 
     def _save(self) -> None:
         checked, kinds = self.checked, "PDF report (*.pdf);;Excel workbook (*.xlsx)"
