@@ -105,7 +105,7 @@ class Design:
 
     @cached_property
     def form_warning(self) -> str:
-        """Empty unless the card's form runs over one page."""
+        """Empty unless the card's form has two answers alike, or runs over one page."""
         return form_warning(self.run, self.choice)
 
     def __str__(self) -> str:

@@ -130,7 +130,11 @@ def _with_blank_answers(records: Records, rows: list[CostRow], deficits: list[se
             f"A blank cannot be an answer to {listed(both)}: the index leaves a blank deficit out. "
             "Write the answer into the records, or clear what a blank means in the cost sheet."
         )
-    columns = (with_blank_answer(c, answers.get(c.column.name, "")) for c in records.coded_columns)
+    # A tick box's blank is already an answer. A second would leave "no" with points of its own.
+    columns = (
+        with_blank_answer(c, answers.get(c.column.name, "")) if np.isnan(c.coded[0]) else c
+        for c in records.coded_columns
+    )
     return replace(records, coded_columns=tuple(columns))
 
 

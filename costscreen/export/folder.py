@@ -95,11 +95,16 @@ def form_bytes(run: Run, choice: Choice) -> bytes:
 
 
 def form_warning(run: Run, choice: Choice) -> str:
-    """For the analyst, where a card's form runs over one page. Else empty."""
+    """For the analyst, where a card's form has two answers alike or runs over one page."""
     from costscreen.export.pdf.form import page_count
 
-    pages = page_count(*_form_parts(run, choice)) if choice.test.screen.fits_a_page else 1
-    if pages == 1:
+    if not choice.test.screen.fits_a_page:
+        return ""
+    form, words, paper_size = _form_parts(run, choice)
+    for item in (item for each in form.rounds for item in each.items):
+        if len({each.answer.casefold() for each in item.answers}) < len(item.answers):
+            return f'Two answers to "{item.title}" read the same. Word them apart.'
+    if (pages := page_count(form, words, paper_size)) == 1:
         return ""
     return f"The form takes {pages} pages. To fit it on one, shorten the wording or drop items."
 

@@ -47,6 +47,8 @@ class Fault(IntEnum):
     UNLISTED = 8
     MIXED_PERCENT = 9
     UNLIKE_DESIGN = 10
+    # It would be taken for BLANK_ANSWER.
+    TOO_LOW = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,6 +205,7 @@ def explain(fault: Fault, column: Column) -> tuple[str, str]:
     return {
         Fault.NOT_A_NUMBER: ("is not a number", correct),
         Fault.UNLIKE_DESIGN: ("is far from the numbers that the test was designed on", correct),
+        Fault.TOO_LOW: ("is minus a billion or lower, which cannot be used", correct),
         Fault.NOT_AN_AGE: ("is not a possible age", correct),
         Fault.NOT_A_DATE: ("is not a date", correct),
         Fault.UNCLEAR_NUMBER: (
@@ -251,6 +254,7 @@ def _code_numbers(column: Column, answers: Answers, missing: Flags) -> tuple[Flo
     if column.real_codes:
         doubted = (faults == Fault.MISSING_CODE) | (faults == Fault.UNLIKE_DESIGN)
         faults[doubted & np.isin(numbers, column.real_codes)] = Fault.NONE
+    faults[numbers <= BLANK_ANSWER] = Fault.TOO_LOW
     percent = ends_in(answers.cells.texts, "%") & ~np.isnan(numbers)
     if (
         column.unit != "%"

@@ -72,7 +72,9 @@ def corrected_edits(
         # The folds' cards may not have felt an edit as this one did. So it loses at least what
         # it lost among the people that it was fitted on.
         most = before + _fitted_rates(point) - _fitted_rates(original)
-        optimism += max(float((_rates(point.figures) - optimism - most).mean()), 0.0)
+        excess = _rates(point.figures) - optimism - most
+        if excess.sum() > 0:
+            optimism += excess.clip(0) * excess.sum() / excess.clip(0).sum()
         figures[point] = _corrected(point, np.minimum(optimism, _rates(point.figures)))
     return figures
 

@@ -68,6 +68,11 @@ class Choice:
                 "This card was edited after seeing results. Its figures allow for the edits that "
                 "were tried here, and no others: check it on new records."
             )
+        if not self.test.screen.items:
+            sentences.append(
+                "This test asks nothing, so everyone gets the same result. Raise the budget, or "
+                "ease the other limits."
+            )
         if not is_offered(self.point):
             sentences.append(
                 "Refitted on everyone, this test behaves unlike the tests that were validated, so "

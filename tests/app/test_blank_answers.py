@@ -103,6 +103,16 @@ def test_an_empty_column_is_not_taken_for_unticked_boxes(test, applied, tmp_path
     assert any("Nobody" in warning for warning in screened.warnings)
 
 
+def test_a_tick_box_gains_no_second_answer_for_its_blank():
+    ill = np.arange(200) % 3 == 0
+    frame = pd.DataFrame({"aid": np.where(ill ^ (np.arange(200) % 7 == 0), "Yes", ""), "ill": ill})
+    costs = pd.DataFrame({"feature": ["aid"], "cost": 1, "blank_means": "No aid"})
+    options = {"methods": ["card"], "references": False, "accept_suggestions": True}
+    test = costscreen.design(frame.assign(id=range(200)), costs, outcome="ill", **options).test
+    [item] = test.screen.form(test).rounds[0].items
+    assert [each.answer for each in item.answers][:-1] == ["No", "Yes"]
+
+
 def test_the_workbook_agrees(test, applied, tmp_path):
     def book(rows, typed):
         answers = [typed[item] for item in test.screen.items]

@@ -72,6 +72,14 @@ def test_edits_are_made_in_order_and_stay_in_the_study(study, command):
     assert not saved.stale
 
 
+def test_two_answers_that_read_the_same_are_pointed_out(study):
+    design = Design.of(open_study(STUDY))
+    item = design.test.screen.form(design.test).rounds[0].items[0]
+    first, second, *_ = (each.answer for each in item.answers)
+    alike = design.worded(design.study.wording.with_text(item.feature, second, first.upper()))
+    assert "read the same" in alike.form_warning and not design.form_warning
+
+
 def test_an_edit_that_is_given_up_still_counts(study):
     first = Design.of(open_study(STUDY))
     first.edited(CardEdit("drop", asked()[0]))

@@ -51,7 +51,7 @@ def stopping_totals(card):
             runs = {(a + c, b + d) for (a, b), (c, d) in product(runs, answers)}
         asked, (low, high) = line.after, line.bounds
         arriving.append({total for total, unknown in runs if unknown <= asked / 2})
-        runs = {(total, n) for total, n in runs if n > asked / 2 or low < total < high}
+        runs = {(total, n) for total, n in runs if low < total < high}
     return arriving
 
 
@@ -92,6 +92,15 @@ def test_budgets_are_kept_and_used(name):
     assert all(cost.mean() <= most + 1e-6 for cost, most in zip(costs, task.budgets, strict=True))
     assert max(cost.max() for cost in costs) <= (task.cap or np.inf)
     assert costs[-1].mean() > costs[0].mean() + 1
+
+
+def test_few_people_get_round_limits():
+    rng = np.random.default_rng(0)
+    age = rng.normal(85, 7, 400).round()
+    cohort = cohort_of(age[:, None], age + rng.normal(0, 4, 400) > 88, (1,))
+    [test] = build_cards(Task(cohort, (1,)), 1)
+    limits = test.screen.rows[0].limits
+    assert limits and not any(limit % 5 for limit in limits)
 
 
 def test_a_deficit_never_lowers_the_total():

@@ -110,6 +110,19 @@ def test_limits_far_from_the_answers_are_quoted_as_harmful():
     assert accuracy(edited.figures) < accuracy(editable()[1].figures) - 0.1
 
 
+def test_a_harmful_edit_is_not_charged_to_the_rate_that_it_raised():
+    row = next(row for row in editable()[1].test.screen.rows if row.feature == 0)
+    [edited] = with_edits([CardEdit("limits", "x0", limits=tuple(np.add(row.limits, -1.5)))])
+    people = planted(20_000, 1)
+    referred = administer(edited.test, people.values).result != Result.NEGATIVE
+    found = referred[people.positive].mean()
+    assert found > 0.95 and edited.figures.table.sensitivity.value > found - 0.05
+
+
+def test_a_test_that_asks_nothing_says_so():
+    assert "asks nothing" in choose(editable()[0], replace(PAPER, budget=0)).unmet[0]
+
+
 def test_the_more_edits_are_tried_the_less_is_quoted_for_the_best():
     row = next(row for row in editable()[1].test.screen.rows if row.feature == 0)
     shifts = np.linspace(-0.3, 0.3, 12)

@@ -72,7 +72,8 @@ def _round_limits(answers: Floats, weights: Floats) -> Floats:
     if len(edges) > _SLICES:
         shares = np.linspace(0.01, 0.99, _SLICES + 1)
         edges = np.quantile(answers, shares, weights=weights, method="inverted_cdf")
-        least = (edges[-4] - edges[3]) / 4
+        # A share of the middle half's width. Few people cannot place a limit finely.
+        least = (edges[-4] - edges[3]) * np.clip(15 / np.sqrt(len(answers)), 0.25, 0.6)
     spans = [
         (min(low, (low + high - least) / 2), max(high, (low + high + least) / 2))
         for low, high in pairwise(np.unique(edges).tolist())

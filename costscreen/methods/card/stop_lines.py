@@ -57,7 +57,10 @@ def calibrated(
 
 
 def reachable(items: Sequence[CardItem], lines: Ints) -> list[StopLine] | None:
-    """The same rule, in bounds that some run of answers reaches. None if the last cannot be."""
+    """The rule in bounds that some run of answers reaches. None if the last cannot be.
+
+    A run that passed a bound, and went on only for its unknown answers, does not count.
+    """
     # A run is its total, and how many of its answers are unknown.
     runs, asked, kept = {(0, 0)}, 0, []
     for after, low, high in lines.tolist():
@@ -72,7 +75,7 @@ def reachable(items: Sequence[CardItem], lines: Ints) -> list[StopLine] | None:
         refer_at = min((total for total in totals if total >= high), default=None)
         if clear_at is not None or refer_at is not None:
             kept.append(StopLine(after, clear_at, refer_at))
-        runs, asked = {run for run in runs if low < run[0] < high or 2 * run[1] > after}, after
+        runs, asked = {run for run in runs if low < run[0] < high}, after
     if clear_at is None or refer_at is None:
         return None
     return [*kept[:-1], StopLine(asked, refer_at - 1, refer_at)]

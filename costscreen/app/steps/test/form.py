@@ -141,8 +141,7 @@ class FormPanel(Panel):
 
 
 def _preview(chosen: Chosen, across: int, progress: Progress) -> tuple[list[PagePicture], str]:
-    pages = _pictures(chosen, across, progress)
-    return pages, form_warning(chosen.run, chosen.choice) if len(pages) > 1 else ""
+    return _pictures(chosen, across, progress), form_warning(chosen.run, chosen.choice)
 
 
 def _pictures(chosen: Chosen, pixels_across: int | None, progress: Progress) -> list[PagePicture]:
