@@ -110,13 +110,18 @@ def test_limits_far_from_the_answers_are_quoted_as_harmful():
     assert accuracy(edited.figures) < accuracy(editable()[1].figures) - 0.1
 
 
-def test_a_harmful_edit_is_not_charged_to_the_rate_that_it_raised():
-    row = next(row for row in editable()[1].test.screen.rows if row.feature == 0)
-    [edited] = with_edits([CardEdit("limits", "x0", limits=tuple(np.add(row.limits, -1.5)))])
-    people = planted(20_000, 1)
-    referred = administer(edited.test, people.values).result != Result.NEGATIVE
-    found = referred[people.positive].mean()
-    assert found > 0.95 and edited.figures.table.sensitivity.value > found - 0.05
+def test_a_loss_that_the_folds_did_not_feel_is_charged_to_the_rate_that_fell():
+    curves, choice, editor = editable()
+    edited = editor.validate([CardEdit("move", "x0", place=2)], 1, no_progress)
+
+    def quoted(drift):
+        point = replace(edited.points[0], refit=replace(edited.points[0].refit, drift=drift))
+        curve = replace(edited, points=(point,))
+        return pick((*curves, curve), curve, point, choice.goal).figures.table
+
+    plain, fallen = quoted((0.1, 0.1)), quoted((0.1, -0.4))
+    assert fallen.sensitivity.value == plain.sensitivity.value
+    assert fallen.specificity.value < plain.specificity.value - 0.3
 
 
 def test_a_test_that_asks_nothing_says_so():
