@@ -6,10 +6,10 @@ from costscreen.common.doubts import OpenQuestions
 from costscreen.common.errors import InputError
 
 if TYPE_CHECKING:
-    from costscreen.api import apply, check, design
+    from costscreen.api import apply, check, deficits, design
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "OpenQuestions", "apply", "check", "design"]
+__all__ = ["InputError", "OpenQuestions", "apply", "check", "deficits", "design"]
 
 
 def __getattr__(name: str) -> object:

@@ -7,6 +7,7 @@ from costscreen.api.practice_data import NhanesFiles, import_nhanes, write_examp
 from costscreen.api.result import Chosen, Design, chosen_test, reworded
 from costscreen.api.screening import apply, check, recommend, screen
 from costscreen.api.studies import edit_study, export_study, repeat
+from costscreen.api.text import deficits, find_deficits, load_terms, save_terms, write_deficits
 from costscreen.cohort.build import build_cohort
 from costscreen.cohort.checks import check_cohort, check_index
 from costscreen.cohort.example import write_example_export
@@ -14,6 +15,7 @@ from costscreen.cohort.index import index_of, score_deficits
 from costscreen.cohort.mapping import load_mapping, match_presets, save_mapping
 from costscreen.cohort.sheet_files import read_cost_sheet, read_survey, write_cost_sheet
 from costscreen.cohort.template import write_template
+from costscreen.cohort.text_deficits import FoundDeficits
 from costscreen.export.folder import (
     export_choice,
     export_form,
@@ -23,6 +25,7 @@ from costscreen.export.folder import (
     form_warning,
 )
 from costscreen.export.results import write_check, write_results
+from costscreen.free_text.vocabulary import OwnTerm
 from costscreen.methods.card.edits import CardEdit
 from costscreen.records.nhanes.folder import open_survey
 from costscreen.records.reading.files import read_table, sheet_names
@@ -62,6 +65,14 @@ __all__ = [  # noqa: RUF022
     "score_deficits",
     "index_of",
     "check_index",
+    # Deficits from text
+    "deficits",
+    "find_deficits",
+    "FoundDeficits",
+    "write_deficits",
+    "OwnTerm",
+    "load_terms",
+    "save_terms",
     # Designing
     "design",
     "Design",

@@ -11,6 +11,7 @@ from costscreen.api.designing import design
 from costscreen.api.result import Design
 from costscreen.api.screening import screen
 from costscreen.cohort import example_question, example_records, write_example_export
+from costscreen.free_text.finder import Finder
 from costscreen.methods.registry import METHODS
 from costscreen.records import ImportPlan, read_records
 from costscreen.screens import Result
@@ -27,7 +28,16 @@ def checks(folder: Path) -> dict[str, Callable[[], str]]:
         for name, method in METHODS.items()
         if not method.reference
     }
-    return {"file formats": partial(_read_formats, folder), **methods, "shap": _explain_a_forest}
+    reading = {"file formats": partial(_read_formats, folder), "deficits": _read_a_note}
+    return {**reading, **methods, "shap": _explain_a_forest}
+
+
+def _read_a_note() -> str:
+    found = [
+        each.deficit for each in Finder().mentions("Hypertention. No falls") if not each.why_not
+    ]
+    _require(found == ["Hypertension"], "a note was misread")
+    return "it reads a misspelling and a denial"
 
 
 def _read_formats(folder: Path) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from costscreen import __version__
-from costscreen.cli import design, editing, practice_data, screening, self_test
+from costscreen.cli import deficits, design, editing, practice_data, screening, self_test
 from costscreen.cli.console import complain
 from costscreen.common.errors import InputError
 
@@ -16,6 +16,7 @@ COMMANDS = {
     "apply": screening.APPLY,
     "check": screening.CHECK,
     "recommend": screening.RECOMMEND,
+    "deficits": deficits.DEFICITS,
     "run": design.RUN,
     "edit": editing.EDIT,
     "export": design.EXPORT,

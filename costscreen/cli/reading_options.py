@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from costscreen.common.errors import InputError
@@ -32,6 +32,18 @@ class _OfTheJoin(argparse.Action):
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
+    add_source_options(parser)(
+        "--missing",
+        action="append",
+        metavar="[COLUMN=]CODE",
+        help="a code for no answer, such as 999, in one column or in all",
+    )
+    add_answer_options(parser)
+    add_join_options(parser)
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> Callable[..., object]:
+    """Returns the way to add another to their group."""
     add = parser.add_argument_group(
         "reading the file (worked out from it, unless given)"
     ).add_argument
@@ -41,21 +53,22 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--decimal", choices=("point", "comma", ".", ","), metavar="MARK", help="point or comma")
     add("--date-order", choices=("day-first", "month-first"))
-    add(
-        "--missing",
-        action="append",
-        metavar="[COLUMN=]CODE",
-        help="a code for no answer, such as 999, in one column or in all",
-    )
-    add_answer_options(parser)
+    return add
+
+
+def add_join_options(parser: argparse.ArgumentParser, one_row_each: bool = True) -> None:
     add = parser.add_argument_group("adding another file's columns").add_argument
-    for option, metavar, text in (
+    options = [
         ("--join", "FILE", "a file to add; the options below apply to the --join before them"),
         ("--on", "COLUMN[=OTHER]", "the resident's number, and its heading there (default: --id)"),
         ("--join-sheet", "NAME", "its sheet"),
-        ("--join-latest", "DATE", "of its rows for a resident, take the latest"),
-        ("--join-listed", "COLUMN", "it has a row for each deficit, named in this column"),
-    ):
+    ]
+    if one_row_each:
+        options += [
+            ("--join-latest", "DATE", "of its rows for a resident, take the latest"),
+            ("--join-listed", "COLUMN", "it has a row for each deficit, named in this column"),
+        ]
+    for option, metavar, text in options:
         add(option, action=_OfTheJoin, metavar=metavar, help=text)
 
 

@@ -15,9 +15,12 @@ from costscreen.screening.many_residents import Screened
 def write_results(
     screened: Screened, path: str | os.PathLike[str], overwrite: bool = False
 ) -> None:
+    check_outputs([Path(path)], screened.inputs, overwrite)
+    write_columns(screened.columns, Path(path))
+
+
+def write_columns(table: dict[str, list], file: Path) -> None:
     """As a workbook if the name ends in .xlsx, else as CSV."""
-    file, table = Path(path), screened.columns
-    check_outputs([file], screened.inputs, overwrite)
     if file.suffix.lower() == ".xlsx":
         from costscreen.export.workbook.bulk import results_bytes
 

@@ -32,7 +32,7 @@ def join_records(records: Records, other: Records, join: Join) -> Records:
     elif join.latest_by:
         other = keep_latest(other, KeepLatest(their_key, join.latest_by))
     check_size(records.name, len(records), len(records.columns) + len(other.columns) - 1)
-    ours, theirs = _shared_keys(records, join.key, other, their_key)
+    ours, theirs = shared_keys(records, join.key, other, their_key)
     # The spare last entry is where key -1, a blank, looks.
     row_of = np.full(max(ours.max(), theirs.max()) + 2, -1)
     row_of[theirs] = np.arange(len(other))
@@ -73,7 +73,7 @@ def join_records(records: Records, other: Records, join: Join) -> Records:
     return joined if join.keep_unmatched else leave_out(joined, rows < 0, f"Not in {other.name}")
 
 
-def _shared_keys(records: Records, key: str, other: Records, their_key: str) -> tuple[Ints, Ints]:
+def shared_keys(records: Records, key: str, other: Records, their_key: str) -> tuple[Ints, Ints]:
     """Keys that are equal across the two files, -1 for a blank."""
     sides = (records.coded(key), other.coded(their_key))
     for side in sides:

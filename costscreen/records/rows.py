@@ -57,9 +57,9 @@ def add_age(records: Records, age: AgeFromBirth, coding: Column | None = None) -
 
 
 def age_column(records: Records, column: Column, at: str) -> CodedColumn:
-    born = _dates(records, column.age_from[0])
+    born = dates_in(records, column.age_from[0])
     if at in records or not at[:1].isdigit():
-        then = _dates(records, at)
+        then = dates_in(records, at)
     else:
         then = np.full(len(born), code_answer(Column("The date for ages", "date"), at))
     ages, codes = np.unique(whole_years(born, then), return_inverse=True)
@@ -95,7 +95,7 @@ def keep_latest(records: Records, latest: KeepLatest) -> Records:
     """Rows with no resident's number cannot be told apart, so all of them stay."""
     residents = resident_keys(records, latest.resident, latest.within)
     kind = records.column(latest.date).kind
-    dates = records.values(latest.date) if kind == "number" else _dates(records, latest.date)
+    dates = records.values(latest.date) if kind == "number" else dates_in(records, latest.date)
     dates = np.nan_to_num(dates, nan=-np.inf)
     order = np.lexsort((dates, residents))
     followed = (residents[order][:-1] == residents[order][1:]) & (residents[order][:-1] >= 0)
@@ -141,7 +141,7 @@ def _passes(records: Records, row_filter: RowFilter) -> Flags:
     return found if row_filter.test == "is" else ~found
 
 
-def _dates(records: Records, name: str) -> Floats:
+def dates_in(records: Records, name: str) -> Floats:
     if records.column(name).kind != "date":
         raise InputError(
             f'"{name}" in {records.name} is not a column of dates. '

@@ -22,6 +22,7 @@ _FIRST = (
     "tutorial",
     "glossary",
     "importing",
+    "deficits",
     "outcome",
     "costs",
     "methods",

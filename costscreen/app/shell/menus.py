@@ -27,6 +27,7 @@ class Menus(QObject):
         *,
         open_records: Callable[[], None],
         import_nhanes: Callable[[], None],
+        find_deficits: Callable[[], None],
         show_help: Callable[[], None],
     ) -> None:
         super().__init__(window)
@@ -43,6 +44,7 @@ class Menus(QObject):
         file.addSeparator()
         add_action(file, "Open re&cords…", open_records, "Ctrl+Shift+O")
         add_action(file, "Import N&HANES…", import_nhanes)
+        add_action(file, "Find &deficits in text…", find_deficits)
         self._find = add_action(file, "&Find moved records…", document.find_records)
         self._reload = add_action(file, "Read the records a&gain", session.reload)
         file.addSeparator()

@@ -64,6 +64,7 @@ class Workspace(QStackedWidget):
             self.steps,
             open_records=self.ask_for_records,
             import_nhanes=self.import_nhanes,
+            find_deficits=self.find_deficits,
             show_help=self.show_help,
         )
 
@@ -107,6 +108,13 @@ class Workspace(QStackedWidget):
     def ask_for_records(self) -> None:
         if path := dialogs.table_to_open(self, "Open records"):
             self.show_titled("Records").open_file(path)
+
+    def find_deficits(self) -> None:
+        from costscreen.app.deficits import DeficitsDialog
+
+        dialog = DeficitsDialog(self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def import_nhanes(self) -> None:
         from costscreen.app.nhanes import NhanesDialog

@@ -71,7 +71,7 @@ def _expand(sheet: str, expansion: Expansion) -> str:
 
 def results_bytes(table: dict[str, list]) -> bytes:
     """The results of a file of records as a workbook of their own."""
-    rows = len(table["result"])
+    rows = len(next(iter(table.values())))
     if rows > _MOST_ROWS:
         raise InputError(f"{rows:,} rows are more than a sheet holds. Save the results as CSV.")
     book = new_workbook()

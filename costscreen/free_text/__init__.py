@@ -1,0 +1,1 @@
+"""Find the deficits that a text states. Start with `finder.py`."""
