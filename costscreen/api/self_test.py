@@ -28,8 +28,8 @@ def checks(folder: Path) -> dict[str, Callable[[], str]]:
         for name, method in METHODS.items()
         if not method.reference
     }
-    reading = {"file formats": partial(_read_formats, folder), "deficits": _read_a_note}
-    return {**reading, **methods, "shap": _explain_a_forest}
+    formats = partial(_read_formats, folder)
+    return {"file formats": formats, "deficits": _read_a_note, **methods, "shap": _explain_a_forest}
 
 
 def _read_a_note() -> str:

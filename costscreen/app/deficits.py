@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -98,7 +98,6 @@ class DeficitsDialog(QDialog):
         if typed := self.assessed.lineEdit():
             typed.editingFinished.connect(lambda: self._search() if typed.isModified() else None)
         self.texts, self._file_name = QListWidget(), Label("None yet", wrap=True)
-        self.texts.setSpacing(3)
         self.texts.setAccessibleName("Columns of text")
         self.texts.itemChanged.connect(lambda _: self._search())
         pickers = (self.medicines, self.entry_date, self.assessed, self.look_back, self.status)
@@ -182,6 +181,7 @@ class DeficitsDialog(QDialog):
         for name in names:
             item = QListWidgetItem(name)
             item.setCheckState(Qt.CheckState.Unchecked)
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 10))
             self.texts.addItem(item)
         self._source = source
         self._search()

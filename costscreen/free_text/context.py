@@ -8,7 +8,8 @@ from costscreen.free_text.spelling import BLANK_LINE, EMPTY_BOX
 from costscreen.free_text.vocabulary import Cue
 
 DENIED, A_RELATIVES = "Denied or in doubt", "A relative's"
-_ENDS = frozenset((".", ";", "\n", BLANK_LINE))
+_LINE_ENDS = frozenset(("\n", BLANK_LINE))
+_ENDS = _LINE_ENDS | {".", ";"}
 SEPARATORS = _ENDS | {",", ":", "(", ")", "-"}
 _JOINS = frozenset(("and", "or", "nor"))
 _GOVERNING = frozenset((Cue.FAMILY, Cue.RELATIVE, Cue.DENIES_LIST, Cue.OTHER_HEADINGS))
@@ -67,6 +68,8 @@ class Context:
         before, after = self._word(start - 1), self._word(end)
         if Cue.FAMILY in cues:
             self._open(A_RELATIVES, end, True, 2 * _REACH)
+            if before in _LINE_ENDS and after in _LINE_ENDS:
+                self._section = A_RELATIVES
         elif Cue.RELATIVE in cues:
             if self._scope == A_RELATIVES or self._has_condition(at):
                 self._open(A_RELATIVES, end, True, 2 * _REACH)
@@ -84,6 +87,8 @@ class Context:
             self._open(DENIED if after in ("or", "nor") else "", end, True)
         elif Cue.TURNS in cues and not (self._scope == A_RELATIVES and self._is_link(start, end)):
             self._scope = ""
+            if before in _LINE_ENDS and not self._is_link(start, end):
+                self._section = ""
 
     def _take_mark(self, at: int) -> None:
         start, end = self._hits[at][:2]
@@ -105,7 +110,7 @@ class Context:
             self._take_heading(at)
         elif mark in _ENDS or (mark == "-" and self._scope == DENIED):
             self._scope = ""
-            if mark == BLANK_LINE:
+            if mark == BLANK_LINE and self._word(start - 1) != ":":
                 self._section = ""
 
     def _take_heading(self, at: int) -> None:
@@ -113,7 +118,7 @@ class Context:
         start, end = self._hits[at][:2]
         last = self._hits[at - 1] if at else None
         if last and last.end == start and last.cues & _GOVERNING and self._scope:
-            if self._word(end) in ("\n", BLANK_LINE) and Cue.RELATIVE not in last.cues:
+            if self._word(end) in _LINE_ENDS and Cue.RELATIVE not in last.cues:
                 self._section = self._scope
         elif not (last and last.end == start and last.deficits is not None):
             self._section = self._scope = ""

@@ -69,6 +69,8 @@ CASES = {
     "FHx: diabetes\nHTN": "htn",
     "Family history:\ndiabetes\nMother: stroke\nAF\nMedical history:\nHTN": "htn",
     "Family history:\n- diabetes\n- stroke\n\nHTN": "htn",
+    "FAMILY HISTORY\ndiabetes\nhx of stroke\nPAST MEDICAL HISTORY\nHTN": "htn",
+    "Family history:\n\ndiabetes\n\nHTN": "htn",
     "Diabetes: no": "",
     "Diabetes: No Stroke: Yes": "stroke",
     "Diabetes - nil, HTN - yes": "htn",
