@@ -105,8 +105,7 @@ def edit_study(
 
 def _on_the_form(test: ScreeningTest, item: str, answer: str) -> tuple[str, str]:
     """An item and its answer, spelled as the form has them. No answer stands for the question."""
-    rounds = test.screen.printable.form(test).rounds if test.screen.printable else ()
-    items = [each for scored in rounds for each in scored.items]
+    items = test.screen.printable.form(test).items if test.screen.printable else ()
     found = items[Headings([each.feature for each in items], "The form").position(item)]
     answers = {"": ""} | {fold(each.answer): each.answer for each in found.answers}
     if fold(answer) not in answers:

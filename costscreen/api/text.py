@@ -13,7 +13,7 @@ from costscreen.api.reading import FRAME_NAME, FilePath, GivenRecords, Import, p
 from costscreen.cohort.text_deficits import ROCKWOOD, FoundDeficits, find_in_records
 from costscreen.cohort.text_entries import TextSearch
 from costscreen.common.errors import InputError
-from costscreen.common.overwriting import check_new, check_outputs
+from costscreen.common.overwriting import check_new
 from costscreen.common.progress import ProgressOnly, Watcher, no_progress
 from costscreen.common.spreadsheets import unguarded, write_table
 from costscreen.export.results import write_columns
@@ -53,7 +53,7 @@ def find_deficits(
     if isinstance(terms, str | os.PathLike):
         inputs, terms = (*inputs, os.fspath(terms)), load_terms(terms)
     if out is not None:
-        _check_output(Path(out), inputs, overwrite)
+        check_new([Path(out)], overwrite, inputs)
     reading = partial(watcher.progress, "Reading")
     alone = records if isinstance(records, pd.DataFrame) else replace(plan, joins=())
     main = Import(alone, reading).records()
@@ -71,14 +71,9 @@ def find_deficits(
 
 
 def write_deficits(found: FoundDeficits, path: FilePath, overwrite: bool = False) -> None:
-    _check_output(Path(path), found.inputs, overwrite)
+    """An earlier file may have been corrected by hand, so it is not replaced unasked."""
+    check_new([Path(path)], overwrite, found.inputs)
     write_columns(found.columns, Path(path))
-
-
-def _check_output(path: Path, inputs: Sequence[str], overwrite: bool) -> None:
-    """An earlier file may have been corrected by hand."""
-    check_outputs([path], inputs, overwrite=True)
-    check_new([path], overwrite)
 
 
 def load_terms(path: FilePath) -> tuple[OwnTerm, ...]:

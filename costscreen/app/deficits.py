@@ -44,7 +44,7 @@ from costscreen.app.widgets import (
     size_window,
 )
 from costscreen.common.errors import InputError
-from costscreen.common.overwriting import check_new, check_outputs
+from costscreen.common.overwriting import check_new
 from costscreen.common.phrases import counted
 from costscreen.common.progress import Progress, ProgressOnly, part_of
 from costscreen.common.words import fold
@@ -287,13 +287,10 @@ class DeficitsDialog(QDialog):
             )
 
     def _output(self, title: str, name: str) -> Path | None:
-        def check(path: Path) -> None:
-            check_outputs([path], [self._source.path] if self._source else [], overwrite=True)
-            check_new([path])
-
-        path = dialogs.file_to_save(self, title, name, _KINDS)
-        refuse = self.banner.show_error
-        return path if path and dialogs.may_write(self, partial(check, path), refuse) else None
+        if (path := dialogs.file_to_save(self, title, name, _KINDS)) is None:
+            return None
+        check = partial(check_new, [path], inputs=[self._source.path] if self._source else [])
+        return path if dialogs.may_write(self, check, self.banner.show_error) else None
 
     def reject(self) -> None:
         if self.terms and self.terms != self._saved_terms:

@@ -17,6 +17,7 @@ from costscreen.free_text.vocabulary import NOTHING, POLYPHARMACY
 from costscreen.privacy.names import is_name
 from costscreen.privacy.small_counts import FEWEST
 from costscreen.records import Join, Records
+from costscreen.records.records import with_id_first
 
 ROCKWOOD = "Rockwood score (a measure of frailty)"
 _MENTION = ["phrase", "deficit", "why_not"]
@@ -51,8 +52,7 @@ class FoundDeficits:
         table: dict[str, list[Any]] = dict(zip(deficits, has.tolist(), strict=True))
         if self.rockwood:
             table[ROCKWOOD] = list(map(self.rockwood.get, range(count)))
-        heading = f"{self.id_column} (id)" if self.id_column in table else self.id_column
-        return {heading: self.residents, **table}
+        return with_id_first(table, self.id_column, self.residents)
 
     def phrases(self) -> pd.DataFrame:
         """Each phrase once, commonest first. Columns: phrase, deficit, why_not, residents."""
@@ -93,8 +93,13 @@ def find_in_records(
     notes = [note for each in entries for note in each.notes]
     if len(first) < len(records):
         notes.append(f'Rows with the same "{id_column}" are taken as one resident\'s.')
-    written = _read(entries, search.columns, lambda text: [()], [], no_progress).resident.nunique()
-    if silent := len(first) - written:
+    written = [
+        each.resident[(each.resident >= 0) & (each.records.coded(name).cells.codes > 0)]
+        for each in entries
+        for name in search.columns
+        if name in each.records
+    ]
+    if silent := len(first) - len(np.unique(np.concatenate(written))):
         notes.append(f"No text for {counted(silent, 'resident')}, whose deficits are all 0.")
     if rockwood:
         notes.append(

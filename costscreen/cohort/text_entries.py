@@ -10,11 +10,10 @@ from costscreen.common.phrases import counted, rows_named
 from costscreen.common.types import Flags, Floats, Ints
 from costscreen.common.words import matches
 from costscreen.free_text.vocabulary import OwnTerm
-from costscreen.records import Column, Join, Records
-from costscreen.records.coding import code_answer
+from costscreen.records import Join, Records
 from costscreen.records.joining import shared_keys
 from costscreen.records.records import first_rows, resident_keys
-from costscreen.records.rows import dates_in
+from costscreen.records.rows import dates_at, dates_in
 
 _RESOLVED = (
     r"(resolved|inactive|ceased|closed|cured|past|historical|ended|stopped|discontinued|"
@@ -66,7 +65,9 @@ def entries_of(
             "is blank, so the text belongs to nobody. Fill it in on every row."
         )
     first, resident = np.unique(first_rows(keys), return_inverse=True)
-    assessed = _assessed(records, search.assessed)
+    assessed = np.full(len(records), np.nan)
+    if search.assessed:
+        assessed = dates_at(records, search.assessed, "The date of assessment")
     found = [_in_date(records, resident, assessed, search, ())]
     latest = np.full(len(first) + 1, np.nan)
     np.fmax.at(latest, resident, assessed)
@@ -100,14 +101,6 @@ def _check(search: TextSearch, files: Sequence[Records]) -> None:
             files[-1].column(name)
 
 
-def _assessed(records: Records, assessed: str) -> Floats:
-    if not assessed:
-        return np.full(len(records), np.nan)
-    if assessed in records or not assessed[0].isdigit():
-        return dates_in(records, assessed)
-    return np.full(len(records), code_answer(Column("The date of assessment", "date"), assessed))
-
-
 def _in_date(
     records: Records, resident: Ints, assessed: Floats, search: TextSearch, notes: tuple[str, ...]
 ) -> Entries:
@@ -117,7 +110,7 @@ def _in_date(
         reasons["after the assessment"] = years < 0
         reasons["before the look-back"] = years > (search.look_back_years or np.inf)
         if undated := int(np.count_nonzero(np.isnan(years) & (resident >= 0))):
-            notes += (f"{records.name}: {counted(undated, 'row')} lack a date, and are counted.",)
+            notes += (f"{records.name}: {counted(undated, 'row')} counted without a date.",)
     if search.status_column and search.status_column in records:
         cells = records.coded(search.status_column).cells
         reasons["resolved"] = cells.spread(matches(cells.texts, _RESOLVED))

@@ -66,10 +66,10 @@ def check_outputs(
         raise WouldOverwrite(" ".join(losses))
 
 
-def check_new(outputs: Iterable[Path], overwrite: bool = False) -> None:
+def check_new(outputs: Iterable[Path], overwrite: bool = False, inputs: Iterable[str] = ()) -> None:
     """For files that the analyst fills in, so that even one of ours may hold their work."""
     paths = list(outputs)
-    check_outputs(paths, overwrite=True)
+    check_outputs(paths, inputs, overwrite=True)
     if not overwrite and (taken := [path for path in paths if path.exists()]):
         raise WouldOverwrite(" ".join(f"{path} already exists." for path in taken))
 

@@ -94,17 +94,20 @@ def form_bytes(run: Run, choice: Choice) -> bytes:
     return form_pdf(*_form_parts(run, choice))
 
 
-def form_warning(run: Run, choice: Choice) -> str:
-    """For the analyst, where a card's form has two answers alike or runs over one page."""
+def form_warning(run: Run, choice: Choice, pages: int | None = None) -> str:
+    """For the analyst, where a card's form has two answers alike or runs over one page.
+
+    Give its `pages` if it has been laid out already.
+    """
     from costscreen.export.pdf.form import page_count
 
     if not choice.test.screen.fits_a_page:
         return ""
     form, words, paper_size = _form_parts(run, choice)
-    for item in (item for each in form.rounds for item in each.items):
+    for item in form.items:
         if len({each.answer.casefold() for each in item.answers}) < len(item.answers):
             return f'Two answers to "{item.title}" read the same. Word them apart.'
-    if (pages := page_count(form, words, paper_size)) == 1:
+    if (pages := pages or page_count(form, words, paper_size)) == 1:
         return ""
     return f"The form takes {pages} pages. To fit it on one, shorten the wording or drop items."
 

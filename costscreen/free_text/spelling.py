@@ -108,7 +108,7 @@ class Speller:
         return near[0] if near else self._parted(token.casefold()) or word
 
     def _parted(self, letters: str) -> str:
-        """Empty unless the letters are wholly terms' words, and the first or last is long."""
+        """Empty unless the letters are wholly terms' words, and one of those is long."""
         best: dict[int, list[str]] = {0: []}
         for end in range(_SHORTEST_PART, len(letters) + 1):
             for start in [start for start in best if end - start >= _SHORTEST_PART]:

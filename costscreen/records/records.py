@@ -136,6 +136,11 @@ class Records:
         )
 
 
+def with_id_first(table: dict[str, list], id_column: str, residents: list) -> dict[str, list]:
+    """Columns of results, after the residents' numbers under a heading that none of them has."""
+    return {f"{id_column} (id)" if id_column in table else id_column: residents, **table}
+
+
 def filled(coded: CodedColumn) -> Flags:
     """Which distinct texts are an answer, good or bad."""
     return ~np.isnan(coded.coded) | (coded.faults != 0)

@@ -58,10 +58,7 @@ def add_age(records: Records, age: AgeFromBirth, coding: Column | None = None) -
 
 def age_column(records: Records, column: Column, at: str) -> CodedColumn:
     born = dates_in(records, column.age_from[0])
-    if at in records or not at[:1].isdigit():
-        then = dates_in(records, at)
-    else:
-        then = np.full(len(born), code_answer(Column("The date for ages", "date"), at))
+    then = dates_at(records, at, "The date for ages")
     ages, codes = np.unique(whole_years(born, then), return_inverse=True)
     distinct = Cells.of(["" if np.isnan(age) else number_text(age) for age in ages])
     answers = Answers(distinct.take(codes), Notation())
@@ -139,6 +136,13 @@ def _passes(records: Records, row_filter: RowFilter) -> Flags:
             return compare(values, wanted[0])
         found = np.isin(values, wanted)
     return found if row_filter.test == "is" else ~found
+
+
+def dates_at(records: Records, at: str, title: str) -> Floats:
+    """`at` is a date column, or one date for every row, which an error calls by its `title`."""
+    if at in records or not at[:1].isdigit():
+        return dates_in(records, at)
+    return np.full(len(records), code_answer(Column(title, "date"), at))
 
 
 def dates_in(records: Records, name: str) -> Floats:

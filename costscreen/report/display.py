@@ -197,6 +197,5 @@ def _card_points(form: Form | None) -> list[str]:
         return []
     return [
         "  ·  ".join(f"{each.answer} → {amount(each.points[-1])}" for each in item.answers)
-        for scored in form.rounds
-        for item in scored.items
+        for item in form.items
     ]

@@ -65,8 +65,8 @@ def question_titles(test: ScreeningTest) -> dict[str, str]:
     titles = {each.name: test.wording.of(each.name) or each.title for each in test.features}
     screen = test.screen.printable
     if screen and screen.fits_a_page:
-        rounds = screen.form(test).worded(test.wording).rounds
-        titles |= {item.feature: item.title for each in rounds for item in each.items}
+        items = screen.form(test).worded(test.wording).items
+        titles |= {item.feature: item.title for item in items}
     return titles
 
 

@@ -11,6 +11,7 @@ from costscreen.common.progress import Progress, no_progress, part_of
 from costscreen.common.types import Flags, Floats
 from costscreen.records import Records, code_like, read_records
 from costscreen.records.prepare import PathOrPlan
+from costscreen.records.records import with_id_first
 from costscreen.screening.new_records import NewRecords, compare_with_design
 from costscreen.screening.one_resident import results_so_far
 from costscreen.screens import Result, Results, ScreeningTest, administer
@@ -76,8 +77,7 @@ class Screened:
         table |= self.advice
         if self.id_column is None:
             return table
-        heading = f"{self.id_column} (id)" if self.id_column in table else self.id_column
-        return {heading: self.records.text(self.id_column).tolist(), **table}
+        return with_id_first(table, self.id_column, self.records.text(self.id_column).tolist())
 
 
 def screen_records(

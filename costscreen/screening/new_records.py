@@ -289,7 +289,7 @@ def _code_numbers(coded: CodedColumn) -> list[int]:
     if not column.seen or any(end % 1 for end in (*column.seen, *(column.usual or ()))):
         return []
     low, _, high = map(int, column.seen)
-    present = (coded.cells.counts > 0) & ~np.isnan(written)
+    present = coded.cells.occurring & ~np.isnan(written)
     present &= coded.faults != Fault.MISSING_CODE
     if not 0 <= low < high <= MOST_CODED_ANSWERS:
         return []
@@ -392,7 +392,7 @@ def _unreadable(new: NewRecords) -> _Doubts:
 def _extreme(new: NewRecords) -> _Doubts:
     """A few numbers far from the design's are likelier to be slips, but somebody may vouch."""
     for coded in new.read:
-        column, used = coded.column, coded.cells.counts > 0
+        column, used = coded.column, coded.cells.occurring
         far = (coded.faults == Fault.UNLIKE_DESIGN) & used
         # Vouching for a real 400 must not let 999 in with it.
         if not far.any():

@@ -181,15 +181,14 @@ class ScoreCard(PrintableScreen):
         return Form(instructions, tuple(rounds))
 
     def full_model(self, test: ScreeningTest) -> tuple[Block, ...]:
-        rounds = self.form(test).worded(test.wording).rounds
+        form = self.form(test).worded(test.wording)
         points = tuple(
             (item.title, "; ".join(f"{each.answer}: {each.points[0]}" for each in item.answers))
-            for scored in rounds
-            for item in scored.items
+            for item in form.items
         )
         risks = tuple(
             (each.name, str(line.after), *(f"{n:.4g}" for n in astuple(line.calibration)))
-            for each, line in zip(rounds, self.stop_lines, strict=True)
+            for each, line in zip(form.rounds, self.stop_lines, strict=True)
         )
         how = Text(
             "The total alone decides the result. The risk where someone stops is 1 / (1 + "

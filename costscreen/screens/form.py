@@ -155,6 +155,10 @@ class Form:
     only_way: Way | None = None
 
     @property
+    def items(self) -> tuple[ScoredItem, ...]:
+        return tuple(item for each in self.rounds for item in each.items)
+
+    @property
     def has_running_total(self) -> bool:
         """Whether each answer keeps its points in later rounds."""
         return all(

@@ -126,7 +126,7 @@ def _head(title: str, instructions: str, width: float, spacing: Spacing) -> Iter
 
 
 def _table(form: Form, answers_at: float, width: float, spacing: Spacing) -> Iterator[Row]:
-    unknowns = [_unknown(item) for each in form.rounds for item in each.items]
+    unknowns = [_unknown(item) for item in form.items]
     widest = max([width_of(_UNKNOWN, SIZE, BOLD), *(tick_width(*each) for each in unknowns)])
     unknown_width = min(widest, _WIDEST_UNKNOWN) + 1
     unknown_at = width - _POINTS_BOX - _INSET - unknown_width

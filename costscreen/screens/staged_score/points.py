@@ -51,7 +51,7 @@ def _instructions(form: Form) -> str:
         else "Tick each answer. After each round, add up the points in that round's column for all "
         "the answers so far: an answer's points change as more is known."
     ]
-    if any(answer.held for each in form.rounds for item in each.items for answer in item.answers):
+    if any(answer.held for item in form.items for answer in item.answers):
         sentences.append(
             f"Add every line marked {TIMES}, multiplied by the number; a number outside the "
             "range in brackets counts as the nearer end of it."

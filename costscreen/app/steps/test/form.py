@@ -141,7 +141,8 @@ class FormPanel(Panel):
 
 
 def _preview(chosen: Chosen, across: int, progress: Progress) -> tuple[list[PagePicture], str]:
-    return _pictures(chosen, across, progress), form_warning(chosen.run, chosen.choice)
+    pages = _pictures(chosen, across, progress)
+    return pages, form_warning(chosen.run, chosen.choice, len(pages))
 
 
 def _pictures(chosen: Chosen, pixels_across: int | None, progress: Progress) -> list[PagePicture]:

@@ -150,4 +150,4 @@ class WordingFields(QWidget):
 def card_lines(test: ScreeningTest) -> tuple[ScoredItem, ...]:
     """A card's items in order, in their usual words."""
     assert test.screen.printable is not None
-    return tuple(item for each in test.screen.printable.form(test).rounds for item in each.items)
+    return test.screen.printable.form(test).items
